@@ -44,7 +44,7 @@ linters:
         source: ^\s*stopped\(
         linters: [errcheck]
       # hashicorp/aws has the argument, so the simulator serves it.
-      - path: ^internal/simulator/
+      - path: ^internal/dev/simulator/
         text: CertificateTransparencyLoggingPreference is deprecated
         linters: [staticcheck]
 
@@ -83,38 +83,32 @@ linters:
               desc: providers for other APIs import this package
         services:
           files: ["**/internal/**/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/terraformprovidersettle/terraform-provider-settle/internal/service/apidomain]
           deny:
             - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/service
               desc: only provider imports a service package
         upwards:
-          files:
-            - "**/internal/**/*.go"
-            - "!$test"
-            - "!**/internal/acctest/**"
-            - "!**/internal/release/**"
-            - "!**/internal/storm/**"
+          files: ["**/internal/**/*.go", "!$test", "!**/internal/dev/**"]
+          list-mode: lax
+          allow: [github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style]
           deny:
             - pkg: github.com/terraformprovidersettle/terraform-provider-settle/provider
               desc: only main and test support import the provider
             - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/cli
               desc: only main imports the commands
-        test-support:
-          files:
-            - $all
-            - "!$test"
-            - "!**/bench/**"
-            - "!**/internal/acctest/**"
-            - "!**/internal/demo/**"
-            - "!**/internal/resourcekit/kittest/**"
-            - "!**/internal/simulator/**"
-            - "!**/internal/storm/**"
+        foundations:
+          files: ["**/internal/aws/**", "**/internal/resourcekit/**", "**/internal/rules/**", "**/internal/diagnose/**", "!$test"]
           deny:
-            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator
-              desc: the simulator is not released
-            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/acctest
-              desc: test support is not released
-            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest
-              desc: test support is not released
+            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/relay
+              desc: exec builds on this package
+            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/explain
+              desc: explain builds on this package
+        shipped:
+          files: [$all, "!$test", "!**/bench/**", "!**/internal/dev/**"]
+          deny:
+            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/dev
+              desc: nothing under dev is released
             - pkg: github.com/hashicorp/terraform-plugin-sdk
               desc: SDKv2 is for tests and benchmarks
             - pkg: github.com/hashicorp/terraform-plugin-testing

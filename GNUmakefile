@@ -42,7 +42,7 @@ uninstall: ## Remove what install added, in every version
 demo: ## Apply examples/demo to a simulated AWS, without the retry rules and with them
 	@echo "Building. The first build takes a few minutes."
 	@$(MAKE) --no-print-directory -s install PLUGIN_DIR="$(CURDIR)/bin/plugins" >/dev/null
-	@go run ./internal/demo -plugin-dir bin/plugins examples/demo
+	@go run ./internal/dev/demo -plugin-dir bin/plugins examples/demo
 
 # Vetting is lint's job, and would add a pass over every dependency.
 .PHONY: test
@@ -61,12 +61,12 @@ testacc: opt-in ## Run the acceptance tests against a real account (needs SETTLE
 
 .PHONY: sweep
 sweep: opt-in ## Delete what testacc left behind (needs SETTLE_ACC_LIVE=1)
-	go run ./internal/acctest/sweep
+	go run ./internal/dev/acctest/sweep
 
 SETTLE_STORM_SEEDS ?= 2000
 .PHONY: storm
 storm: ## Run the fault storm over 2,000 seeds
-	SETTLE_STORM_SEEDS=$(SETTLE_STORM_SEEDS) go test -count=1 -v -timeout 2h $(TESTFLAGS) ./internal/storm
+	SETTLE_STORM_SEEDS=$(SETTLE_STORM_SEEDS) go test -count=1 -v -timeout 2h $(TESTFLAGS) ./internal/dev/storm
 
 .PHONY: bench
 bench: ## Measure the figures in docs/benchmarks.md, and redraw its chart
@@ -81,14 +81,14 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Check the Go code of every module, and t
 
 .PHONY: docs
 docs: $(TFPLUGINDOCS) ## Generate docs/index.md, docs/resources and docs/guides
-	go generate ./internal/rulelist
+	go generate ./internal/rules/rulelist
 	@mkdir -p bin
-	go run ./internal/release/schemajson >bin/schema.json
+	go run ./internal/dev/release/schemajson >bin/schema.json
 	"$(TFPLUGINDOCS)" generate --provider-name settle --rendered-provider-name Settle --providers-schema bin/schema.json >/dev/null
 
 .PHONY: snapshot
 snapshot: ## Accept a change to the exported API, schemas, rule names or command line
-	go test ./internal/release -run TestSnapshot -update
+	go test ./internal/dev/release -run TestSnapshot -update
 
 .PHONY: dist
 dist: $(GORELEASER) ## Build the Registry's files in dist/, unsigned (DISTFLAGS adds GoReleaser flags)

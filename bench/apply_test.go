@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tfcli"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/tfcli"
 )
 
 // A load balancer takes 50 listeners, so there is one for every 50.

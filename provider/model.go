@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
 )
 
 // model is a provider block with no unknown value in it.

@@ -15,9 +15,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 )
 
 // New returns a constructor of the provider, as providerserver.Serve takes it.

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 )
 
 // providerSchema has the names and shapes of hashicorp/aws, so that a provider

@@ -15,7 +15,7 @@ trap 'rm -rf "$work"' EXIT
 for variable in GOCACHE GOENV GOMODCACHE GOPATH; do
   export "$variable=$(go env "$variable")"
 done
-(cd "$repo" && go build -o "$work/demo" ./internal/demo)
+(cd "$repo" && go build -o "$work/demo" ./internal/dev/demo)
 cp -R "$repo/examples/demo" "$work/config"
 cd "$work"
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/nearest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/nearest"
 )
 
 const program = "terraform-provider-settle"

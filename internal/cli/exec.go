@@ -8,7 +8,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/supervise"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -8,7 +8,7 @@ import (
 	"runtime/debug"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/explain"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 )
 
 // explainMemory makes the collector keep up while the longest line allowed is

@@ -4,8 +4,8 @@ import (
 	"context"
 	"flag"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rulelist"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/rulelist"
 )
 
 func rulesFlag(flags *flag.FlagSet) *string {

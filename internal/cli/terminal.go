@@ -6,7 +6,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/style"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style"
 )
 
 // style returns how to dress text for one of the environment's streams.

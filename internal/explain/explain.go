@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/applylog"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/explain/applylog"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 )

@@ -9,8 +9,8 @@ import (
 	"testing/iotest"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/style"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

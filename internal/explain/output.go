@@ -8,8 +8,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/style"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 )
 
 // WriteText prints findings for a person, as they come.

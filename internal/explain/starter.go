@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/ruleconfig"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tfcli"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/tfcli"
 )
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 )
 
 // ModifyPlan plans from the configuration and the state alone. It discards the framework's proposal, which

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 )
 
 // The attributes that the kit adds.

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/tfretry"
 )

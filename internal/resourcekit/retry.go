@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/tfretry"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
 )
 
 const securityGroupsTimeout = 10 * time.Second

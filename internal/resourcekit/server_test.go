@@ -15,11 +15,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 )

@@ -8,8 +8,8 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"pgregory.net/rapid"
 
+	_ "github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/seeded" // fixes the seed
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/wire"
-	_ "github.com/terraformprovidersettle/terraform-provider-settle/internal/seeded" // fixes the seed
 )
 
 // The numbers of Schema.Attribute's flags.

@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 	"pgregory.net/rapid"
 
+	_ "github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/seeded" // fixes the seed
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/wire"
-	_ "github.com/terraformprovidersettle/terraform-provider-settle/internal/seeded" // fixes the seed
 )
 
 type checker struct {

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 // certificate is what ACM describes, what it takes in a request or an import, and what is derived from those.

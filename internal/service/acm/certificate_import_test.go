@@ -11,9 +11,9 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/acm"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 )
 
 func ecPair(names ...string) simulator.KeyPair {

@@ -7,8 +7,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 type draft = resourcekit.Draft[certificate]

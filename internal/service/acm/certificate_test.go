@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/acm"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 func TestRequest(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
 )
 
 func TestCertificateFieldsRoundTrip(t *testing.T) {

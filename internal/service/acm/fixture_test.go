@@ -7,9 +7,9 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/acm"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
 )
 
 const (

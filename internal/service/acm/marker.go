@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/evidence"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/evidence"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

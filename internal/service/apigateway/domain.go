@@ -12,8 +12,8 @@ import (
 	api "github.com/aws/aws-sdk-go-v2/service/apigateway"
 	"github.com/aws/aws-sdk-go-v2/service/apigateway/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/apidomain"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/apidomain"
 )
 
 var notFound = resourcekit.Is[*types.NotFoundException]

@@ -7,8 +7,8 @@ import (
 	api "github.com/aws/aws-sdk-go-v2/service/apigateway"
 	"github.com/aws/aws-sdk-go-v2/service/apigateway/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/apidomain"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/apidomain"
 )
 
 // domain is a domain name, with the certificate that was uploaded for it if there is one.

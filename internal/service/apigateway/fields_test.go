@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/apidomain"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/apidomain"
 )
 
 func TestFieldsRoundTrip(t *testing.T) {

@@ -3,8 +3,8 @@ package apigateway
 import (
 	"github.com/aws/aws-sdk-go-v2/service/apigateway/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 func planDomain(d *resourcekit.Draft[domain]) error {

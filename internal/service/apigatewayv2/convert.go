@@ -7,9 +7,9 @@ import (
 	api "github.com/aws/aws-sdk-go-v2/service/apigatewayv2"
 	"github.com/aws/aws-sdk-go-v2/service/apigatewayv2/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/apidomain"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/apidomain"
 )
 
 func createInput(d *domain, all tags.Map) *api.CreateDomainNameInput {

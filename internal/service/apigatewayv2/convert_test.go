@@ -7,11 +7,11 @@ import (
 	api "github.com/aws/aws-sdk-go-v2/service/apigatewayv2"
 	"github.com/aws/aws-sdk-go-v2/service/apigatewayv2/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
 )
 
 var call = resourcekit.Call{Clients: &awsclient.Clients{}, Region: "eu-west-1"}

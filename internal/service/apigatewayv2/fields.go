@@ -3,8 +3,8 @@ package apigatewayv2
 import (
 	"github.com/aws/aws-sdk-go-v2/service/apigatewayv2/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/apidomain"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/apidomain"
 )
 
 type endpoint = types.DomainNameConfiguration

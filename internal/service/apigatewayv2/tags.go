@@ -6,7 +6,7 @@ import (
 	api "github.com/aws/aws-sdk-go-v2/service/apigatewayv2"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 )
 
 func listTags(_ context.Context, _ resourcekit.Call, d *domain) (tags.Map, error) { return d.tags, nil }

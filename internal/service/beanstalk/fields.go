@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 type environment struct {

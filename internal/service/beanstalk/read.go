@@ -9,9 +9,9 @@ import (
 	beanstalk "github.com/aws/aws-sdk-go-v2/service/elasticbeanstalk"
 	"github.com/aws/aws-sdk-go-v2/service/elasticbeanstalk/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	acmtypes "github.com/aws/aws-sdk-go-v2/service/acm/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 var lostReplies = []simulator.Effect{simulator.LostReply, simulator.TruncatedReply, simulator.ServerErrorAfter, simulator.Reset}

@@ -11,8 +11,8 @@ import (
 	beanstalk "github.com/aws/aws-sdk-go-v2/service/elasticbeanstalk"
 	"github.com/aws/aws-sdk-go-v2/service/elasticbeanstalk/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 func TestFieldsRoundTrip(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 	beanstalk "github.com/aws/aws-sdk-go-v2/service/elasticbeanstalk"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 const (

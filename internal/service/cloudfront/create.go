@@ -9,8 +9,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 const withAlias = `"aliases": ["www.example.com"]`

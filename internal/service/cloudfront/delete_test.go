@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 func TestDelete(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 // complete makes a request of a planned configuration. CloudFront wants every list counted, and wants many

@@ -7,8 +7,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 func TestFieldsRoundTrip(t *testing.T) {

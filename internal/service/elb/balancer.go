@@ -11,9 +11,9 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/awsclient"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/uniquename"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/uniquename"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

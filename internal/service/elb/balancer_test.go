@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 )
 
 func TestCreate(t *testing.T) {

@@ -3,8 +3,8 @@ package elb
 import (
 	"testing"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 func TestFieldsRoundTrip(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
 
 const (

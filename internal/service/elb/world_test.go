@@ -7,9 +7,9 @@ import (
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 const named = `"name": "web",`

@@ -3,7 +3,7 @@ package elbv2
 import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 // Descriptions that both ways of signing in share.

@@ -10,8 +10,8 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

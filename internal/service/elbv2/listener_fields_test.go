@@ -3,7 +3,7 @@ package elbv2
 import (
 	"testing"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
 )
 
 func TestListenerFieldsRoundTrip(t *testing.T) {

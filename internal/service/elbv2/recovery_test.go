@@ -7,9 +7,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/elbv2"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
 )
 
 func TestAnInterruptedCreateKeepsAnObjectThatIsSlowToShow(t *testing.T) {

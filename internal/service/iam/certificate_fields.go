@@ -8,9 +8,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/uniquename"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/uniquename"
 )
 
 const maxNameLength = 128

@@ -11,10 +11,10 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/service/iam"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/shape"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/simulator"
 )
 
 // world is a simulated AWS in which waiting takes no time, and one resource in it.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field/fieldtest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
 )
 
 func TestFieldsRoundTrip(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/field"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/tags"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 

@@ -1,0 +1,138 @@
+package apidomain_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
+)
+
+const create = "CreateDomainName"
+
+func TestCreateWithUnknownOutcome(t *testing.T) {
+	for _, effect := range []simulator.Effect{simulator.LostReply, simulator.TruncatedReply, simulator.ServerErrorAfter} {
+		inEachWorld(t, effect.String(), func(_ *testing.T, w *world) {
+			w.sim.Inject(simulator.Fault{Operation: create, Times: 1, Effect: effect})
+			w.must(w.apply(w.first))
+			w.wantServed(w.first)
+			w.wantWrites(create)
+		})
+	}
+	inEachWorld(t, "not carried out", func(_ *testing.T, w *world) {
+		w.sim.Inject(simulator.Fault{Operation: create, Times: 1, Effect: simulator.ServerError})
+		w.must(w.apply(w.first))
+		w.wantServed(w.first)
+	})
+	inEachWorld(t, "slow to show", func(_ *testing.T, w *world) {
+		w.sim.Configure(func(c *simulator.Config) { c.ReadLag.For = 90 * time.Second })
+		w.sim.Inject(simulator.Fault{Operation: create, Times: 1, Effect: simulator.LostReply})
+		w.must(w.apply(w.first))
+		w.wantServed(w.first)
+	})
+	inEachWorld(t, "interrupted before it shows", func(t *testing.T, w *world) {
+		w.sim.Configure(func(c *simulator.Config) { c.ReadLag.For = 2 * time.Second })
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		w.sim.SetHook(func(call simulator.Call) simulator.Effect {
+			if call.Operation != create {
+				return simulator.Effect{}
+			}
+			interrupt()
+			return simulator.LostReply
+		})
+		if err := w.Apply(ctx, w.config(w.first, "ours")); err == nil {
+			t.Error("the interrupted create succeeded")
+		}
+		w.wantServed(w.first)
+	})
+}
+
+func TestCreateNeverAdopts(t *testing.T) {
+	refused := func(w *world, err error) {
+		w.t.Helper()
+		w.wantError(err, "already exists", `id = "`+w.sim.Objects(w.kind)[0].ID+`"`)
+		if !w.State.IsNull() {
+			w.t.Errorf("the state holds %v", w.State)
+		}
+	}
+	inEachWorld(t, "identical", func(t *testing.T, w *world) {
+		w.create()
+		w.Instance = kittest.New(t, w.resources[0], w.sim)
+		refused(w, w.apply(w.first))
+		w.wantWrites()
+	})
+	inEachWorld(t, "identical and not shown yet", func(t *testing.T, w *world) {
+		w.sim.Configure(func(c *simulator.Config) { c.RateLimits = false })
+		w.create()
+		w.Instance = kittest.New(t, w.resources[0], w.sim)
+		w.sim.Inject(simulator.Fault{Operation: "GetDomainName", Times: 1, Effect: simulator.Refuse(404, "NotFoundException", "Invalid domain name identifier specified")})
+		refused(w, w.apply(w.first))
+	})
+	for name, rival := range map[string]func(*world) string{
+		"race lost to other tags":          func(w *world) string { return w.config(w.first, "theirs") },
+		"race lost to another certificate": func(w *world) string { return w.config(w.second, "ours") },
+	} {
+		inEachWorld(t, name, func(t *testing.T, w *world) {
+			w.sim.SetHook(func(call simulator.Call) simulator.Effect {
+				if call.Operation != create {
+					return simulator.Effect{}
+				}
+				w.sim.SetHook(nil)
+				if err := kittest.New(t, w.resources[0], w.sim).Apply(t.Context(), rival(w)); err != nil {
+					t.Error(err)
+				}
+				return simulator.ServerError
+			})
+			refused(w, w.apply(w.first))
+		})
+	}
+}
+
+func TestCreateWaits(t *testing.T) {
+	inEachWorld(t, "not at all", func(t *testing.T, w *world) {
+		began := time.Now()
+		w.must(w.apply(w.first))
+		if took := time.Since(began); took != 0 {
+			t.Errorf("it took %v", took)
+		}
+	})
+	inEachWorld(t, "for the certificate, within the quota", func(_ *testing.T, w *world) {
+		w.sim.SetLag(w.first, simulator.Lag{For: 50 * time.Second})
+		w.must(w.apply(w.first))
+		w.wantWrites(create, create, create)
+	})
+	inEachWorld(t, "until available", func(t *testing.T, w *world) {
+		w.sim.Configure(func(c *simulator.Config) { c.Transition.For = 3 * time.Minute })
+		began := time.Now()
+		w.must(w.apply(w.first))
+		if took := time.Since(began); took < 3*time.Minute {
+			t.Errorf("it returned after %v, while the domain was UPDATING", took)
+		}
+	})
+	for _, status := range []string{"PENDING_OWNERSHIP_VERIFICATION", "PENDING_CERTIFICATE_REIMPORT", "FAILED"} {
+		inEachWorld(t, "not in "+status, func(t *testing.T, w *world) {
+			w.sim.SetHook(func(simulator.Call) simulator.Effect {
+				w.sim.SetDomainStatus(host, status, "The reason.")
+				return simulator.Effect{}
+			})
+			began := time.Now()
+			w.wantError(w.apply(w.first), status, "The reason.")
+			if took := time.Since(began); took != 0 {
+				t.Errorf("it took %v", took)
+			}
+			w.wantServed(w.first)
+		})
+	}
+}
+
+func TestCertificateInAnotherRegionFailsThePlan(t *testing.T) {
+	inEachWorld(t, "create", func(t *testing.T, w *world) {
+		w.sim.ResetCalls()
+		w.wantError(w.apply(w.sim.Seed(simulator.Certificate{Region: "eu-west-1"}).ARN), "is in eu-west-1, but must be in us-east-1")
+		if calls := w.sim.Calls("", ""); len(calls) > 0 {
+			t.Errorf("it called %s", calls[0].Operation)
+		}
+	})
+}
