@@ -79,12 +79,15 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Check the Go code of every module, and t
 	@$(call each,go mod tidy -diff)
 	"$(ACTIONLINT)"
 
+# tfplugindocs empties the guides folder that it renders to, so it renders elsewhere.
 .PHONY: docs
-docs: $(TFPLUGINDOCS) ## Generate docs/index.md, docs/resources and docs/guides
+docs: $(TFPLUGINDOCS) ## Generate docs/index.md, docs/resources and the rule reference
 	go generate ./internal/rules/rulelist
 	@mkdir -p bin
 	go run ./internal/dev/release/schemajson >bin/schema.json
-	"$(TFPLUGINDOCS)" generate --provider-name settle --rendered-provider-name Settle --providers-schema bin/schema.json >/dev/null
+	"$(TFPLUGINDOCS)" generate --provider-name settle --rendered-provider-name Settle --providers-schema bin/schema.json \
+		--rendered-website-dir bin/docs >/dev/null
+	rm -rf docs/resources && cp -R bin/docs/index.md bin/docs/resources docs/
 
 .PHONY: snapshot
 snapshot: ## Accept a change to the exported API, schemas, rule names or command line

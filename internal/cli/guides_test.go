@@ -10,7 +10,7 @@ import (
 // fenced returns the code blocks of a guide, by language.
 func fenced(t *testing.T, guide string) map[string][]string {
 	t.Helper()
-	page, err := os.ReadFile("../../templates/guides/" + guide)
+	page, err := os.ReadFile("../../docs/guides/" + guide)
 	if err != nil {
 		t.Fatal(err)
 	}

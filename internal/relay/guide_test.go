@@ -17,7 +17,7 @@ import (
 
 // guideBlocks returns the code blocks of one language in the guide.
 func guideBlocks(t *testing.T, language string) (blocks []string) {
-	guide, err := os.ReadFile("../../templates/guides/exec.md")
+	guide, err := os.ReadFile("../../docs/guides/exec.md")
 	must(t, err)
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(guide), -1) {
 		blocks = append(blocks, match[1])

@@ -35,7 +35,7 @@ func TestTheGuideQuotesWorkingCode(t *testing.T) {
 			code.WriteString(squeeze(strings.ReplaceAll(read(name), "// adopt", "")))
 		}
 	}
-	blocks := regexp.MustCompile("(?s)```(?:go|text)\r?\n(.*?)```").FindAllStringSubmatch(read("../../templates/guides/adopting-the-packages.md"), -1)
+	blocks := regexp.MustCompile("(?s)```(?:go|text)\r?\n(.*?)```").FindAllStringSubmatch(read("../../docs/guides/adopting-the-packages.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the guide has no Go blocks")
 	}

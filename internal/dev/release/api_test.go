@@ -136,7 +136,7 @@ func TestEveryImportablePackageIsInTheSnapshot(t *testing.T) {
 
 func TestBinaryLinksNoTestSupport(t *testing.T) {
 	unwanted := []string{
-		module + "/internal/dev/acctest", module + "/internal/dev/simulator", module + "/internal/dev/tfcli", module + "/retry/retrytest",
+		module + "/internal/dev/", module + "/retry/retrytest",
 		"github.com/hashicorp/terraform-plugin-sdk", "github.com/hashicorp/terraform-plugin-testing", "pgregory.net/rapid",
 	}
 	linked := goList(t, "-deps", ".")

@@ -10,7 +10,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-//go:generate go run ./gen ../../../templates/guides/rules.md
+//go:generate go run ./gen ../../../docs/guides/rules.md
 
 const referenceIntro = `---
 page_title: "Rule reference"
