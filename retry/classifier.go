@@ -103,10 +103,11 @@ func (c *classifier) match(f *Failure, s situation) *compiledRule {
 	return nil
 }
 
-// covers checks the conditions on service, operation and status.
+// covers checks the conditions on service, operation, status and the run.
 func (c *compiledRule) covers(f *Failure) bool {
 	distinctive := len(c.Codes) > 0 && c.message != nil
-	return (len(c.Statuses) == 0 || slices.Contains(c.Statuses, f.Status)) &&
+	return (c.Recently == 0 || c.Recently&f.Recently != 0) &&
+		(len(c.Statuses) == 0 || slices.Contains(c.Statuses, f.Status)) &&
 		(f.Service == "" && distinctive || listed(c.Services, f.Service, sameService)) &&
 		(f.Operation == "" && distinctive || listed(c.Operations, f.Operation, sameOperation))
 }

@@ -41,7 +41,8 @@ type Call struct {
 	Evidence Evidence
 
 	// Since, if set, is when budgets start instead of at their first match. Set
-	// it when a try does its own waiting, out of this package's sight.
+	// it when a try does its own waiting, out of this package's sight. The budget
+	// for a transport fault always starts at its first match.
 	Since time.Time
 
 	// Grace lets a try in flight go on for so long after the context ends, so that

@@ -35,6 +35,14 @@ type Failure struct {
 	// assumed yet. Calls with the same subject share their probes.
 	Subject string
 
+	// Recently is what the run has just done to an object that the failure is
+	// about, if the caller keeps track of that.
+	Recently Recent
+
+	// Since is when the service first gave this answer, if the try did its own
+	// waiting. The budget of a rule that is not for a transport fault starts then.
+	Since time.Time
+
 	// RetryAfter is the least time that the service asked to be left alone.
 	RetryAfter time.Duration
 

@@ -187,7 +187,11 @@ func (l *loop) judge(rule *compiledRule, unknown bool) Stop {
 		l.finding = Finding{}
 	}
 	l.rule = rule
-	l.since, l.end = l.op.charge(rule, cmp.Or(l.call.Since, l.failedAt), &l.failure)
+	from := l.failedAt
+	if !rule.Family.transport() {
+		from = cmp.Or(l.failure.Since, l.call.Since, from)
+	}
+	l.since, l.end = l.op.charge(rule, from, &l.failure)
 	if rule.Family.transport() {
 		if l.transportTries++; !slices.Contains(l.outages, rule.Name) {
 			l.outages = append(l.outages, rule.Name)

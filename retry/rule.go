@@ -58,6 +58,10 @@ type Rule struct {
 	// that was looked up before it was made. See [Begin].
 	AfterWrite bool
 
+	// Recently limits the rule to a failure whose [Failure.Recently] holds one of
+	// these. Zero asks for none.
+	Recently Recent
+
 	// Rebuild marks a failure that the same request would meet again, such as a
 	// stale ETag. The rule passes over a [Call.Verbatim] call, and applies to the
 	// step around it that builds the request.
@@ -118,6 +122,8 @@ func (c *compiledRule) check() error {
 		return errors.New("a name needs lower-case letters or digits, and may also hold dots, hyphens and underscores")
 	case c.Phases&^allPhases != 0:
 		return fmt.Errorf("phases %#x is not a set of Create, Update, Delete and Read", uint8(c.Phases))
+	case c.Recently&^allRecent != 0:
+		return fmt.Errorf("recently %#x is not a set of Created, Deleted and Granted", uint8(c.Recently))
 	case c.Hold && (selective || c.Final):
 		return errors.New("a hold rule matches no failure, so it takes no codes, statuses or message and cannot be final")
 	case !c.Hold && !selective:
