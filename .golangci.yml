@@ -91,7 +91,9 @@ linters:
         upwards:
           files: ["**/internal/**/*.go", "!$test", "!**/internal/dev/**"]
           list-mode: lax
-          allow: [github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style]
+          allow:
+            - github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact
+            - github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style
           deny:
             - pkg: github.com/terraformprovidersettle/terraform-provider-settle/provider
               desc: only main and test support import the provider

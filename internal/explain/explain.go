@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/explain/applylog"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
@@ -91,8 +92,8 @@ func (x *Explainer) judge(e applylog.Error) Finding {
 	failure := describe(text, resource)
 	when := occasionOf(text, failure.Operation, isData)
 	f := Finding{
-		Line: e.Line, Address: redact(e.Address), Text: excerpt(text),
-		Service: failure.Service, Operation: failure.Operation, Code: redact(failure.Code), Status: failure.Status,
+		Line: e.Line, Address: redact.Text(e.Address), Text: excerpt(text),
+		Service: failure.Service, Operation: failure.Operation, Code: redact.Text(failure.Code), Status: failure.Status,
 	}
 
 	rule, afterCreate := when.classify(x.engine, failure)
@@ -165,7 +166,7 @@ func describe(text, resource string) retry.Failure {
 // excerpt returns what is shown of a text: one line, of which both ends are kept.
 func excerpt(text string) string {
 	const end = 500
-	text = strings.ReplaceAll(redact(text), "\n\n", " ")
+	text = strings.ReplaceAll(redact.Text(text), "\n\n", " ")
 	if len(text) <= 2*end {
 		return text
 	}

@@ -9,6 +9,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
@@ -178,7 +179,7 @@ func TestSecretsAreNotEchoed(t *testing.T) {
 		log := sdkError("creating", "CreateWidget", "Odd", text)
 		x := explainer(t, widgets())
 		err := errors.Join(WriteText(&out, x.Findings(strings.NewReader(log)), style.Style{}), WriteJSON(&out, x.Findings(strings.NewReader(log))))
-		if err != nil || strings.Contains(out.String(), secret) || !strings.Contains(out.String(), redacted) {
+		if err != nil || strings.Contains(out.String(), secret) || !strings.Contains(out.String(), redact.Mark) {
 			t.Errorf("%v\n%s", err, out.String())
 		}
 	}
@@ -188,7 +189,7 @@ func TestSecretsAreNotEchoed(t *testing.T) {
 		"InvalidCloudWatchLogsRoleArnExceptionForTheTrail: arn:aws:secretsmanager:us-east-1:111122223333:secret:db-AbCdEf",
 		"arn:aws:iam::111122223333:role/aws-service-role/AWSServiceRoleForElasticLoadBalancing",
 	} {
-		if got := redact(text); got != text {
+		if got := redact.Text(text); got != text {
 			t.Errorf("hides too much: %s", got)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
@@ -50,7 +51,7 @@ func (s *starters) block(text string, f retry.Failure, phases retry.Phase) strin
 
 	rule := retry.Rule{Name: s.name(f), Message: key.message, Phases: phases, Budget: starterBudget}
 	rule.Services, rule.Operations = listOf(f.Service), listOf(f.Operation)
-	if redact(f.Code) == f.Code {
+	if redact.Text(f.Code) == f.Code {
 		rule.Codes = listOf(f.Code)
 	}
 	if f.Code == "" && f.Status != 0 {
@@ -87,7 +88,7 @@ func matches(rule retry.Rule, f retry.Failure) bool {
 
 func (s *starters) name(f retry.Failure) string {
 	var words []string
-	for _, part := range [...]string{f.Service, cmp.Or(f.Operation, redact(f.Code), "rule")} {
+	for _, part := range [...]string{f.Service, cmp.Or(f.Operation, redact.Text(f.Code), "rule")} {
 		words = append(words, strings.FieldsFunc(kebab(part), func(r rune) bool { return class(r) == 0 })...)
 	}
 	base := strings.Join(slices.Insert(words, 0, "my"), "-")
@@ -129,7 +130,7 @@ func generalise(message string) string {
 	var parts []string
 	var closing rune // the quote that the current name ends with
 	literals := 0
-	for word := range strings.FieldsSeq(redact(message)) {
+	for word := range strings.FieldsSeq(redact.Text(message)) {
 		bare := strings.TrimRight(word, ".,:;)]")
 		if closing == 0 && bare != "" {
 			if closing = closingQuote([]rune(bare)[0]); closing != 0 {
@@ -168,7 +169,7 @@ func closingQuote(opening rune) rune {
 // particular reports whether a word is an id, a name or a number. Short words
 // with one digit are products, such as S3 and EC2.
 func particular(word string) bool {
-	if len(word) > 60 || strings.Contains(word, redacted) || word[0] == '(' && strings.HasSuffix(strings.TrimRight(word, ".,:;"), ")") {
+	if len(word) > 60 || strings.Contains(word, redact.Mark) || word[0] == '(' && strings.HasSuffix(strings.TrimRight(word, ".,:;"), ")") {
 		return true
 	}
 	word = strings.TrimFunc(word, unicode.IsPunct)
@@ -180,4 +181,17 @@ func particular(word string) bool {
 	}
 	return strings.ContainsAny(word, "/@_-") || strings.HasPrefix(word, "arn:") ||
 		digits > 1 || digits == 1 && (len(word) > 5 || class(rune(word[0])) == '0')
+}
+
+// class returns 'a', 'A' or '0' for an ASCII letter or digit, and else 0.
+func class(r rune) rune {
+	switch {
+	case 'a' <= r && r <= 'z':
+		return 'a'
+	case 'A' <= r && r <= 'Z':
+		return 'A'
+	case '0' <= r && r <= '9':
+		return '0'
+	}
+	return 0
 }

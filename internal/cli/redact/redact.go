@@ -1,12 +1,15 @@
-package explain
+// Package redact hides secrets in text that is made to be shown or pasted on.
+package redact
 
 import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
-const redacted = "[redacted]"
+// Mark stands in for a secret.
+const Mark = "[redacted]"
 
 // secret is one shape that secrets take in error messages. The pattern's first
 // group is kept, and its second if it has one.
@@ -43,37 +46,24 @@ var (
 	}
 )
 
-// redact hides what looks like a credential, since the output is made to be pasted on.
-func redact(text string) string {
+// Text replaces whatever looks like a credential with Mark.
+func Text(text string) string {
 	lower := strings.ToLower(text)
 	for _, s := range secrets {
 		if slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			text = s.pattern.ReplaceAllString(text, "${1}"+redacted+"${2}")
+			text = s.pattern.ReplaceAllString(text, "${1}"+Mark+"${2}")
 		}
 	}
 	for word := range strings.FieldsFuncSeq(text, notBase64) {
 		if looksRandom(word) {
-			text = strings.Replace(text, word, redacted, 1)
+			text = strings.Replace(text, word, Mark, 1)
 		}
 	}
 	return text
 }
 
 func notBase64(r rune) bool {
-	return class(r) == 0 && r != '+' && r != '/'
-}
-
-// class returns 'a', 'A' or '0' for an ASCII letter or digit, and else 0.
-func class(r rune) rune {
-	switch {
-	case 'a' <= r && r <= 'z':
-		return 'a'
-	case 'A' <= r && r <= 'Z':
-		return 'A'
-	case '0' <= r && r <= '9':
-		return '0'
-	}
-	return 0
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/'
 }
 
 // looksRandom tells a key, such as AWS's secret access keys of 40 characters,
@@ -84,10 +74,10 @@ func looksRandom(word string) bool {
 	}
 	upper, lower := 0, 0
 	for _, r := range word {
-		switch class(r) {
-		case 'A':
+		switch {
+		case unicode.IsUpper(r):
 			upper++
-		case 'a':
+		case unicode.IsLower(r):
 			lower++
 		}
 	}
