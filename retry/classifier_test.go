@@ -107,7 +107,7 @@ func TestBadRulesAreRefused(t *testing.T) {
 	}
 }
 
-func TestPhraseShortcutsAgreeWithPackageRegexp(t *testing.T) {
+func TestPatternsAgreeWithPackageRegexp(t *testing.T) {
 	var expression func(depth int) *rapid.Generator[string]
 	expression = func(depth int) *rapid.Generator[string] {
 		return rapid.Custom(func(t *rapid.T) string {

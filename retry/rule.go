@@ -50,6 +50,12 @@ type Rule struct {
 	Message string
 	Except  string
 
+	// WholeWords keeps the names in a message from deciding anything. Message
+	// and Except must then match whole words, but for a last "s" and closing
+	// punctuation. An ARN, a path, a hyphenated word and a name in quotes or
+	// brackets are one word each: `limit` is not found in rate-limit or 'limit'.
+	WholeWords bool
+
 	// Phases limits the rule to some phases. Zero means all.
 	Phases Phase
 
@@ -103,10 +109,10 @@ func (r Rule) Validate() error {
 func compile(r Rule) (*compiledRule, error) {
 	c := newCompiledRule(r)
 	var err error
-	if c.message, err = compilePattern(r.Message); err != nil {
+	if c.message, err = parsePattern(r.Message, r.WholeWords); err != nil {
 		return nil, fmt.Errorf("rule %q: message: %w", r.Name, err)
 	}
-	if c.except, err = compilePattern(r.Except); err != nil {
+	if c.except, err = parsePattern(r.Except, r.WholeWords); err != nil {
 		return nil, fmt.Errorf("rule %q: except: %w", r.Name, err)
 	}
 	if err := c.check(); err != nil {
