@@ -70,7 +70,7 @@ func New(settings ruleconfig.Settings) (*Explainer, error) {
 // Findings yields a finding for each error in a log, and then any failure to read it.
 func (x *Explainer) Findings(log io.Reader) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
-		for e, err := range applylog.Errors(log) {
+		for e, err := range applylog.Errors(log, nil) {
 			if err != nil {
 				yield(Finding{}, err)
 				return

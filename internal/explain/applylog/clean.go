@@ -11,8 +11,9 @@ import (
 )
 
 // escapes matches colours and cursor moves, also where the escape character
-// was spelt out or replaced, and the hidden notes of Buildkite and Jenkins.
-var escapes = regexp.MustCompile(`\x1b\[8mha:[^\x1b]*|\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\(B|` +
+// was spelt out or replaced, and the hidden notes of Buildkite and Jenkins. Its
+// group is a time that only starts like a colour.
+var escapes = regexp.MustCompile(`(\[\d+m\d+s elapsed)|\x1b\[8mha:[^\x1b]*|\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\(B|` +
 	`(?:\^\[|\\033|\\x1[bB]|\\u001[bB]|\\e|ESC|←|␛|\x{FFFD})?\[\d{1,2}(?:;\d{1,3})*m`)
 
 // mojibake undoes the reading of UTF-8 in a legacy code page, for the
@@ -40,7 +41,7 @@ func clean(text string) string {
 		text = fromCodePage(text)
 	}
 	if mayHaveEscapes(text) {
-		text = escapes.ReplaceAllString(text, "")
+		text = escapes.ReplaceAllString(text, "$1")
 	}
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return text

@@ -97,7 +97,7 @@ func must[T any](value T, err error) T {
 func read(t *testing.T, log string) []Error {
 	t.Helper()
 	var found []Error
-	for e, err := range Errors(strings.NewReader(log)) {
+	for e, err := range Errors(strings.NewReader(log), nil) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -106,12 +106,12 @@ func read(t *testing.T, log string) []Error {
 	return found
 }
 
-// check compares all but the line numbers.
+// check compares all but where the errors are.
 func check(t *testing.T, name, log string, want ...Error) {
 	t.Helper()
 	got := read(t, log)
 	for i := range got {
-		got[i].Line = 0
+		got[i].Line, got[i].Run, got[i].Unit = 0, 0, ""
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("%s:\n got %#v\nwant %#v", name, got, want)

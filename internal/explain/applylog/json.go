@@ -4,14 +4,56 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+	"time"
 	"unicode/utf8"
+
+	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// record is the part of a line of -json output that can hold an error.
+// record is the part of a line of -json output that is of use.
 type record struct {
 	Level      string      `json:"@level"`
 	Message    clipped     `json:"@message"`
 	Diagnostic *diagnostic `json:"diagnostic"`
+	Type       string      `json:"type"`
+	Hook       hook        `json:"hook"`
+}
+
+type hook struct {
+	Resource struct {
+		Addr clipped `json:"addr"`
+	} `json:"resource"`
+	Action  string  `json:"action"`
+	ID      clipped `json:"id_value"`
+	Elapsed float64 `json:"elapsed_seconds"`
+}
+
+func (r record) progress() (progress, bool) {
+	p := progress{
+		address: clean(string(r.Hook.Resource.Addr)), phase: retry.Read, id: clean(string(r.Hook.ID)),
+		spent: time.Duration(r.Hook.Elapsed * float64(time.Second)),
+	}
+	switch r.Type {
+	case "refresh_start":
+		return p, true
+	case "apply_start":
+	case "apply_progress", "apply_errored":
+		p.stage = running
+	case "apply_complete":
+		p.stage = completed
+	default:
+		// A refresh that failed has a refresh_complete too.
+		return p, false
+	}
+	switch r.Hook.Action {
+	case "create":
+		p.phase = retry.Create
+	case "update":
+		p.phase = retry.Update
+	case "delete":
+		p.phase = retry.Delete
+	}
+	return p, p.phase != retry.Read || r.Hook.Action == "read"
 }
 
 // validation is the output of validate -json, which is always indented.
@@ -39,9 +81,9 @@ func (s *scanner) takeJSON(number int, raw []byte) bool {
 	if len(s.open) == 0 && s.indented.take(number, raw) {
 		if string(raw) == "}" {
 			var v validation
-			if !s.decode(s.indented.line, s.indented.text) && json.Unmarshal(s.indented.text, &v) == nil {
+			if !s.decode(s.indented.line, "", s.indented.text) && json.Unmarshal(s.indented.text, &v) == nil {
 				for _, d := range v.Diagnostics {
-					s.emitDiagnostic(s.indented.line, d)
+					s.emitDiagnostic(s.indented.line, "", d)
 				}
 			}
 			s.indented.text = s.indented.text[:0]
@@ -60,13 +102,13 @@ func (s *scanner) takeJSON(number int, raw []byte) bool {
 	if prefix := raw[:start]; bytes.Contains(prefix, []byte("rror")) && !bytes.Contains(prefix, []byte("[error]")) {
 		return false
 	}
-	if !bytes.Contains(object, []byte(`"error"`)) {
+	if !bytes.Contains(object, []byte(`"error"`)) && !bytes.Contains(object, []byte(`"type"`)) {
 		return bytes.Contains(object, []byte(`"@level"`))
 	}
-	return s.decode(number, object)
+	return s.decode(number, unitOf(parseLine(number, clean(clip(raw[:start]))).stream), object)
 }
 
-func (s *scanner) decode(number int, object []byte) bool {
+func (s *scanner) decode(number int, unit string, object []byte) bool {
 	if !utf8.Valid(object) && len(object) <= 2*kept {
 		object = []byte(fromCodePage(string(object)))
 	}
@@ -74,15 +116,19 @@ func (s *scanner) decode(number int, object []byte) bool {
 	if json.Unmarshal(object, &r) != nil {
 		return false
 	}
-	if r.Diagnostic != nil {
-		s.emitDiagnostic(number, *r.Diagnostic)
+	if p, ok := r.progress(); ok {
+		s.advance(unit, p)
+	} else if r.Type == "version" {
+		s.endRun(unit)
+	} else if r.Diagnostic != nil {
+		s.emitDiagnostic(number, unit, *r.Diagnostic)
 	} else if summary, ok := strings.CutPrefix(string(r.Message), "Error: "); ok {
-		s.emitDiagnostic(number, diagnostic{Severity: r.Level, Summary: clipped(summary)})
+		s.emitDiagnostic(number, unit, diagnostic{Severity: r.Level, Summary: clipped(summary)})
 	}
 	return r.Level != "" || r.Diagnostic != nil
 }
 
-func (s *scanner) emitDiagnostic(number int, d diagnostic) {
+func (s *scanner) emitDiagnostic(number int, unit string, d diagnostic) {
 	if d.Severity != "error" {
 		return
 	}
@@ -94,7 +140,8 @@ func (s *scanner) emitDiagnostic(number int, d diagnostic) {
 		text.add(line)
 	}
 	s.closeAll()
-	s.emit(Error{Line: number, Address: clean(string(d.Address)), Text: text.String()})
+	s.runs.of(unit).failed = true
+	s.emit(Error{Line: number, Unit: unit, Address: clean(string(d.Address)), Text: text.String()})
 }
 
 // indentedJSON gathers an object that a tool such as jq spread over many lines.

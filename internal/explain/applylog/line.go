@@ -21,8 +21,8 @@ const (
 type line struct {
 	number int
 
-	// stream is the prefix without its times. It tells apart the modules whose
-	// lines Terragrunt interleaves.
+	// stream is the prefix without its times, with a tab after each label. It tells
+	// apart the units whose lines Terragrunt interleaves.
 	stream string
 
 	edge     edge
@@ -108,7 +108,7 @@ func cutPrefixes(text string) (stream, rest string) {
 		if prefix == "" {
 			break
 		}
-		stream, text = stream+strings.TrimSpace(prefix), trimmed[len(prefix):]
+		stream, text = stream+strings.TrimSpace(prefix)+"\t", trimmed[len(prefix):]
 	}
 	return stream, text
 }

@@ -20,7 +20,10 @@ const (
 // scanner turns lines into errors.
 type scanner struct {
 	yield   func(Error) bool
+	done    func(Done)
 	stopped bool
+
+	runs runs
 
 	open []*draft // oldest first
 
@@ -44,10 +47,15 @@ func (s *scanner) take(number int, raw []byte) bool {
 	case s.takeJSON(number, raw):
 		s.settled, s.recent = true, s.recent[:0]
 	case len(s.open) == 0 && !mayStartDiagnostic(raw):
+		if mayBeProgress(raw) {
+			s.takeProgress(parseLine(number, clean(clip(raw))))
+		}
 		s.remember(raw)
 	default:
 		for _, text := range unfold(clean(clip(raw))) {
-			if s.takeLine(parseLine(number, text)) {
+			l := parseLine(number, text)
+			s.takeProgress(l)
+			if s.takeLine(l) {
 				s.recent = s.recent[:0]
 			} else {
 				s.remember([]byte(text))
@@ -98,6 +106,9 @@ func (s *scanner) takeLine(l line) bool {
 	}
 	if len(s.open) == maxOpen {
 		s.close(0)
+	}
+	if !d.warning && d.form != bare {
+		s.runs.of(unitOf(d.stream)).failed = true
 	}
 	s.open, s.settled = append(s.open, d), true
 	return true
@@ -173,16 +184,21 @@ func (s *scanner) close(i int) {
 	if d.warning || heading.MatchString(text) || d.form != boxed && exitNotice.MatchString(text) {
 		return
 	}
-	s.emit(Error{Line: d.line, Address: d.address, Text: text})
+	s.emit(Error{Line: d.line, Unit: unitOf(d.stream), Address: d.address, Text: text})
 }
 
-func (s *scanner) closeAll() {
-	for len(s.open) > 0 {
-		s.close(0)
+func (s *scanner) closeWhere(match func(*draft) bool) {
+	for i := slices.IndexFunc(s.open, match); i >= 0; i = slices.IndexFunc(s.open, match) {
+		s.close(i)
 	}
 }
 
+func (s *scanner) closeAll() { s.closeWhere(func(*draft) bool { return true }) }
+
 func (s *scanner) emit(e Error) {
+	r := s.runs.of(e.Unit)
+	last := s.runs.last(r, e.Address)
+	e.Run, e.Phase, e.Spent = r.number, last.phase, last.spent
 	for _, e.Text = range separate(e.Text) {
 		s.stopped = s.stopped || !s.yield(e)
 	}

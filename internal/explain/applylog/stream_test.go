@@ -45,7 +45,7 @@ func TestErrorThatNeverEndsKeepsBothEndsInBoundedMemory(t *testing.T) {
 	log := io.MultiReader(strings.NewReader("╷\n│ Error: first words\n"), repeated(filler, 1<<20), &early,
 		repeated(filler, 4<<20), &late, strings.NewReader("│ last words"))
 	var texts []string
-	for e, err := range Errors(log) {
+	for e, err := range Errors(log, nil) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +61,7 @@ func TestErrorThatNeverEndsKeepsBothEndsInBoundedMemory(t *testing.T) {
 
 func TestErrorsComeBeforeTheLogEnds(t *testing.T) {
 	count := 0
-	for _, err := range Errors(&endless{text: box("Error: again")}) {
+	for _, err := range Errors(&endless{text: box("Error: again")}, nil) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +79,7 @@ func TestLineLimit(t *testing.T) {
 		line := io.LimitReader(&endless{text: strings.Repeat("x", 1<<16)}, int64(size))
 		var last error
 		found := 0
-		for _, last = range Errors(io.MultiReader(strings.NewReader(box("Error: first")), line, strings.NewReader("\r\nend\n"))) {
+		for _, last = range Errors(io.MultiReader(strings.NewReader(box("Error: first")), line, strings.NewReader("\r\nend\n")), nil) {
 			if last == nil {
 				found++
 			}
@@ -98,7 +98,7 @@ func FuzzErrors(f *testing.F) {
 	f.Add([]byte("* a_b.c: 2 errors occurred: * api error A: b * api error B: c\r\r{\n \"a\"\n}"))
 	f.Fuzz(func(t *testing.T, log []byte) {
 		collect := func(r io.Reader) (found []Error) {
-			for e, err := range Errors(r) {
+			for e, err := range Errors(r, nil) {
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -123,7 +123,7 @@ func BenchmarkQuietLog(b *testing.B) {
 	const size = 8 << 20
 	b.SetBytes(size)
 	for b.Loop() {
-		for e, err := range Errors(repeated("2026-01-05T10:00:00.0000000Z aws_vpc.main: Still creating... [10s elapsed]\n", size)) {
+		for e, err := range Errors(repeated("2026-01-05T10:00:00.0000000Z aws_vpc.main: Still creating... [10s elapsed]\n", size), nil) {
 			b.Fatalf("found %+v, %v", e, err)
 		}
 	}

@@ -55,7 +55,7 @@ func fromAPI(text string) bool {
 
 func (l line) logged() bool {
 	return logLevel.MatchString(l.stream) ||
-		strings.HasSuffix(l.stream, "[ERROR]") && (strings.HasPrefix(l.text, "provider") || strings.HasPrefix(l.text, "vertex "))
+		strings.HasSuffix(l.stream, "[ERROR]\t") && (strings.HasPrefix(l.text, "provider") || strings.HasPrefix(l.text, "vertex "))
 }
 
 // header returns what follows "Error:" or "Warning:" at the start of a line.
