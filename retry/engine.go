@@ -53,9 +53,10 @@ func New(rules []Rule, options Options) (*Engine, error) {
 
 // Classify returns the first enabled rule that f matches in one of the phases.
 // Waiting can help if there is one and it is not [Rule.Final]. The rule's
-// slices belong to the engine and must not be changed.
+// slices belong to the engine and must not be changed. A failure whose Err is
+// [Permanent] matches none.
 func (e *Engine) Classify(f Failure, phase Phase) (Rule, bool) {
-	if rule := e.rules.match(&f, situation{phase: phase}); rule != nil {
+	if rule := e.rules.match(&f, situation{phase: phase}); rule != nil && !isPermanent(f.Err) {
 		return rule.Rule, true
 	}
 	return Rule{}, false

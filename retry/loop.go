@@ -87,7 +87,7 @@ func (l *loop) failed(ctx context.Context, err error) context.Context {
 
 	if inner := finished(err); inner != nil {
 		l.unsure = l.unsure || inner.MayHaveSucceeded
-		if !l.canTakeOver(inner) {
+		if isPermanent(err) || !l.canTakeOver(inner) {
 			l.failedInside(ctx, err, inner)
 			return ctx
 		}
@@ -168,6 +168,9 @@ func (l *loop) classify(err error, f *Failure) *compiledRule {
 	answered, unwritten := l.op.history(f.Service, &l.call)
 	if answered && (f.Code == CodeConnectionRefused || f.Code == CodeUnknownHost) {
 		f.Code = CodeConnectionLost
+	}
+	if isPermanent(err) {
+		return nil
 	}
 	return l.engine.rules.match(f, situation{phase: cmp.Or(l.op.phase, l.call.Phase), verbatim: l.call.Verbatim, unwritten: unwritten})
 }

@@ -62,7 +62,7 @@ func Poll[T any, S comparable](ctx context.Context, e *Engine, w Wait[S], look f
 
 	for {
 		value, status, err := look(ctx)
-		now, missing := time.Now(), errors.Is(err, ErrNotFound)
+		now, missing := time.Now(), errors.Is(err, ErrNotFound) && !isPermanent(err)
 		looks++
 		if err == nil {
 			latest, seen = value, now

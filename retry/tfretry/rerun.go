@@ -109,9 +109,7 @@ func (r *rerunner) try(ctx context.Context) error {
 
 	stopped := r.takeStopped()
 	if r.op.phase == retry.Create && changed || slices.ContainsFunc(failures, func(d diag.Diagnostic) bool { return waitedOut(d, stopped) }) {
-		// The engine never repeats a *retry.Error. This one is not shown: the
-		// method's own diagnostics stand.
-		return &retry.Error{Err: errors.New(textOf(failures[0])), Stop: retry.StopBudget}
+		return retry.Permanent(errors.New("the method's own diagnostics stand"))
 	}
 	return r.decisive(ctx, failures)
 }

@@ -77,6 +77,10 @@ func TestWhatIsRunAgain(t *testing.T) {
 		"the Go error outranks the text": {func(_ context.Context, r response) {
 			r.Append(tfretry.Diagnostic("busy", errors.New("denied")))
 		}, 0},
+		"permanent, beside another error": {func(_ context.Context, r response) {
+			r.AddError("Working", "busy")
+			r.Append(tfretry.Diagnostic("Working", retry.Permanent(errors.New("not visible"))))
+		}, 0},
 		"state was set": {func(ctx context.Context, r response) {
 			r.Append(r.state.SetAttribute(ctx, path.Root("id"), "1")...)
 			r.AddError("Working", "busy")
