@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -58,7 +59,7 @@ type Call struct {
 // A call that succeeds first time allocates nothing, unless it has Evidence or
 // Grace.
 func Do[T any](ctx context.Context, e *Engine, call Call, try func(context.Context) (T, error)) (T, error) {
-	return run(ctx, e, &call, try, nil)
+	return run(ctx, e, call, try, nil)
 }
 
 // DoOrRecover is [Do] for a call that is not safe to repeat blindly, such as a
@@ -74,44 +75,38 @@ func Do[T any](ctx context.Context, e *Engine, call Call, try func(context.Conte
 func DoOrRecover[T any](ctx context.Context, e *Engine, call Call,
 	try func(context.Context) (T, error), find func(context.Context) (result T, found bool, err error),
 ) (T, error) {
-	return run(ctx, e, &call, try, find)
+	return run(ctx, e, call, try, find)
 }
 
 const recoveryGrace = 10 * time.Second
 
-func run[T any](ctx context.Context, e *Engine, call *Call,
+func run[T any](ctx context.Context, e *Engine, call Call,
 	try func(context.Context) (T, error), find func(context.Context) (T, bool, error),
 ) (result T, err error) {
-	var l loop
-	l.engine, l.call, l.op, l.recoverable, l.began = e, *call, operationOf(ctx), find != nil, time.Now()
+	l := loop{ctx: ctx, engine: e, call: call, op: operationOf(ctx), recoverable: find != nil, began: time.Now()}
 	defer l.leaveQueue()
-	recovered := func() bool {
-		if !l.unsure || find == nil {
-			return false
-		}
-		own, found, findErr := search(ctx, find)
-		if !found {
-			l.searched(findErr)
-			return false
-		}
-		result, err = own, findErr
-		return true
-	}
 
-	for l.beforeFirstTry(ctx); l.stop == 0; {
-		if result, err = attempt(ctx, call.Grace, try); err != nil {
-			ctx = l.failed(ctx, err)
-			if live := ctx.Err() == nil; !recovered() {
-				// A search that began before an interrupt did not know that it was the last.
-				if l.wait(ctx); !live || l.stop == 0 || ctx.Err() == nil || !recovered() {
-					continue
-				}
+	l.holdFirstTry()
+	for l.stop == 0 {
+		if result, err = attempt(l.ctx, call.Grace, try); err == nil {
+			l.succeeded()
+			return result, nil
+		}
+		l.failed(err)
+
+		live := ctx.Err() == nil
+		if own, found, err := search(&l, find); found {
+			return own, err
+		}
+		l.stop = l.wait()
+		if interrupted := live && ctx.Err() != nil; interrupted && l.stop != 0 {
+			// No try follows, and the search above did not know that it was the last.
+			if own, found, err := search(&l, find); found {
+				return own, err
 			}
 		}
-		l.succeeded(ctx)
-		return result, err
 	}
-	return result, l.finish(ctx)
+	return result, l.finish()
 }
 
 func attempt[T any](ctx context.Context, grace time.Duration, try func(context.Context) (T, error)) (T, error) {
@@ -123,10 +118,20 @@ func attempt[T any](ctx context.Context, grace time.Duration, try func(context.C
 	return try(ctx)
 }
 
-func search[T any](ctx context.Context, find func(context.Context) (T, bool, error)) (T, bool, error) {
-	ctx, done := outlive(Begin(ctx, Read), recoveryGrace)
+// search looks for the result of a try whose outcome is unknown, if there was
+// one. The loop stops if it cannot tell.
+func search[T any](l *loop, find func(context.Context) (T, bool, error)) (own T, found bool, err error) {
+	if !l.unsure || find == nil {
+		return own, false, nil
+	}
+	ctx, done := outlive(Begin(l.ctx, Read), recoveryGrace)
 	defer done()
-	return find(ctx)
+	if own, found, err = find(ctx); found {
+		l.succeeded()
+	} else if l.findErr = err; err != nil {
+		l.stop = cmp.Or(l.stop, StopUnknownOutcome)
+	}
+	return own, found, err
 }
 
 // outlive returns a context that ends grace after ctx does, or when done is called.

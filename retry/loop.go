@@ -10,10 +10,9 @@ import (
 	"time"
 )
 
-// loop is the state of one call across its tries. It lives on the caller's
-// stack, and its methods keep their frames small, so that a waiting goroutine
-// fits in 4 kB.
+// loop is the state of one call across its tries.
 type loop struct {
+	ctx         context.Context
 	engine      *Engine
 	call        Call
 	op          *operation // outside Begin, nil until the first failure or hold
@@ -43,22 +42,16 @@ type loop struct {
 	place        *waiter   // in a shared queue
 }
 
-// beforeFirstTry holds the call back for as long as evidence says "not yet".
-func (l *loop) beforeFirstTry(ctx context.Context) {
-	if l.call.Evidence != nil && ctx.Err() == nil {
-		if l.op == nil {
-			l.op = &operation{ledger: &ledger{}}
-		}
-		l.op.lendEvidence(l.call.Evidence)
-		l.ask(ctx)
-		l.hold(ctx)
-	}
-	if ctx.Err() != nil {
-		l.stop = stopOf(ctx)
+// needOperation makes a call outside [Begin] an operation of its own. That is
+// put off until now so that a plain success allocates nothing.
+func (l *loop) needOperation() {
+	if l.op == nil {
+		l.op = &operation{ledger: &ledger{}}
+		l.ctx = context.WithValue(l.ctx, operationKey{}, l.op)
 	}
 }
 
-func (l *loop) succeeded(ctx context.Context) {
+func (l *loop) succeeded() {
 	l.attempts++
 	if l.op != nil {
 		l.op.noteAnswer(&answer{
@@ -70,46 +63,43 @@ func (l *loop) succeeded(ctx context.Context) {
 		l.place.gotThrough()
 	}
 	if !l.waitingSince.IsZero() {
-		l.notify(ctx, EventSucceeded)
+		l.notify(EventSucceeded)
 	}
 }
 
-// failed classifies a failure and decides whether it ends the loop. It returns
-// a context that carries the operation, for the calls that later tries make.
-func (l *loop) failed(ctx context.Context, err error) context.Context {
+// failed classifies a failure and decides whether it ends the loop.
+func (l *loop) failed(err error) {
 	l.attempts++
-	if l.op == nil {
-		l.op = &operation{ledger: &ledger{}}
-	}
-	if operationOf(ctx) == nil {
-		ctx = context.WithValue(ctx, operationKey{}, l.op)
-	}
+	l.needOperation()
 
 	if inner := finished(err); inner != nil {
 		l.unsure = l.unsure || inner.MayHaveSucceeded
-		if isPermanent(err) || !l.canTakeOver(inner) {
-			l.failedInside(ctx, err, inner)
-			return ctx
+		switch {
+		case !isPermanent(err) && l.canTakeOver(inner):
+			err = inner.Err
+		case l.ctx.Err() != nil && l.err != nil && inner.Rule.Name == "":
+			l.stop = stopOf(l.ctx) // the inner error is only the interruption: keep the service's
+			return
+		default:
+			l.err, l.stop = err, inner.Stop
+			return
 		}
-		err = inner.Err
 	}
 
-	var failure Failure
-	rule := l.classify(err, &failure)
-	cutShort := endedBy(ctx, err)
+	failure, rule := l.classify(err)
+	cutShort := endedBy(l.ctx, err)
 	unknown := l.call.Effect != ReadOnly && (failure.mayHaveTakenEffect(rule) || cutShort && failure.Outcome != NotSent)
 	l.unsure = l.unsure || unknown
 	if cutShort {
-		if l.stop = stopOf(ctx); l.err == nil {
+		if l.stop = stopOf(l.ctx); l.err == nil {
 			l.err, l.failure = err, failure
 		}
-		return ctx
+		return
 	}
 
 	l.err, l.failure, l.failedAt = err, failure, time.Now()
 	l.noteRefusal(rule)
 	l.stop = l.judge(rule, unknown)
-	return ctx
 }
 
 // endedBy reports whether err is only the end of ctx. Package net/http reports
@@ -145,24 +135,15 @@ func (l *loop) noteRefusal(rule *compiledRule) {
 func (l *loop) canTakeOver(inner *Error) bool {
 	safe := l.recoverable || l.call.Effect != Write
 	if inner.Stop == StopFinal && (safe || !inner.MayHaveSucceeded) {
-		rule := l.classify(inner.Err, new(Failure))
+		_, rule := l.classify(inner.Err)
 		return rule != nil && rule.Rebuild && !rule.Final
 	}
 	return inner.Stop == StopUnknownOutcome && safe
 }
 
-// failedInside ends the loop on an error that an inner loop has given up on.
-func (l *loop) failedInside(ctx context.Context, err error, inner *Error) {
-	if ctx.Err() != nil && l.err != nil && inner.Rule.Name == "" {
-		l.stop = stopOf(ctx) // the inner error is only the interruption: keep the service's
-		return
-	}
-	l.err, l.stop = err, inner.Stop
-}
-
-// classify describes err in f, and returns the rule that it matches, if any.
-func (l *loop) classify(err error, f *Failure) *compiledRule {
-	*f = l.engine.Describe(err)
+// classify describes err, and returns the rule that it matches, if any.
+func (l *loop) classify(err error) (Failure, *compiledRule) {
+	f := l.engine.Describe(err)
 	f.Service = cmp.Or(f.Service, l.call.Service)
 	f.Operation = cmp.Or(f.Operation, l.call.Operation)
 	answered, unwritten := l.op.history(f.Service, &l.call)
@@ -170,9 +151,9 @@ func (l *loop) classify(err error, f *Failure) *compiledRule {
 		f.Code = CodeConnectionLost
 	}
 	if isPermanent(err) {
-		return nil
+		return f, nil
 	}
-	return l.engine.rules.match(f, situation{phase: cmp.Or(l.op.phase, l.call.Phase), verbatim: l.call.Verbatim, unwritten: unwritten})
+	return f, l.engine.rules.match(&f, situation{phase: cmp.Or(l.op.phase, l.call.Phase), verbatim: l.call.Verbatim, unwritten: unwritten})
 }
 
 // judge puts the rule in force, and returns a reason to stop if there is one.
@@ -215,40 +196,29 @@ func (l *loop) judge(rule *compiledRule, unknown bool) Stop {
 	return 0
 }
 
-// searched takes note of a recovery that found nothing.
-func (l *loop) searched(err error) {
-	if l.findErr = err; err != nil && l.stop == 0 {
-		l.stop = StopUnknownOutcome
-	}
-}
-
 func (l *loop) subject() string {
 	return cmp.Or(l.finding.Subject, l.failure.Subject, l.call.Subject)
 }
 
-func (l *loop) notify(ctx context.Context, kind EventKind) {
+func (l *loop) notify(kind EventKind) {
 	if l.waitingSince.IsZero() {
 		l.waitingSince = time.Now()
 	}
-	if observe := observerOf(ctx); observe != nil {
-		l.report(observe, kind)
+	if observe := observerOf(l.ctx); observe != nil {
+		observe(Event{
+			Kind: kind, Rule: l.rule.Rule, Failure: l.failure, Subject: l.subject(), Cause: l.finding.Cause,
+			Attempts: l.attempts, Elapsed: time.Since(l.waitingSince), Remaining: max(time.Until(l.end), 0),
+		})
 	}
-}
-
-func (l *loop) report(observe func(Event), kind EventKind) {
-	observe(Event{
-		Kind: kind, Rule: l.rule.Rule, Failure: l.failure, Subject: l.subject(), Cause: l.finding.Cause,
-		Attempts: l.attempts, Elapsed: time.Since(l.waitingSince), Remaining: max(time.Until(l.end), 0),
-	})
 }
 
 // finish builds the error that the call returns.
-func (l *loop) finish(ctx context.Context) error {
+func (l *loop) finish() error {
 	if !l.waitingSince.IsZero() {
-		l.notify(ctx, EventStopped)
+		l.notify(EventStopped)
 	}
 	if l.err == nil {
-		l.err = context.Cause(ctx)
+		l.err = context.Cause(l.ctx)
 	}
 	if inner := finished(l.err); inner != nil {
 		if l.unsure && !inner.MayHaveSucceeded {

@@ -1,29 +1,36 @@
 package retry
 
-import (
-	"context"
-	"time"
-)
+import "time"
 
-// wait blocks until the next try is due, or sets the reason not to make one.
-func (l *loop) wait(ctx context.Context) {
-	if l.stop == 0 {
-		l.stop = l.pause(ctx)
+// holdFirstTry holds the call back for as long as evidence says "not yet".
+func (l *loop) holdFirstTry() {
+	if l.call.Evidence != nil && l.ctx.Err() == nil {
+		l.needOperation()
+		l.op.lendEvidence(l.call.Evidence)
+		l.ask()
+		l.hold()
+	}
+	if l.ctx.Err() != nil {
+		l.stop = stopOf(l.ctx)
 	}
 }
 
-func (l *loop) pause(ctx context.Context) Stop {
-	if stop, settled := l.heed(ctx); settled {
+// wait blocks until the next try is due, or returns the reason not to make one.
+func (l *loop) wait() Stop {
+	if l.stop != 0 {
+		return l.stop
+	}
+	if stop, settled := l.heed(); settled {
 		return stop
 	}
 	notBefore := l.failedAt.Add(l.failure.RetryAfter)
 	switch {
-	case ctx.Err() != nil:
-		return stopOf(ctx)
+	case l.ctx.Err() != nil:
+		return stopOf(l.ctx)
 	case !l.failedAt.Before(l.end) || notBefore.After(l.end):
 		return StopBudget
 	}
-	l.notify(ctx, EventWaiting)
+	l.notify(EventWaiting)
 	l.takePlace(notBefore)
 
 	for {
@@ -31,14 +38,14 @@ func (l *loop) pause(ctx context.Context) Stop {
 		if l.finding.Recheck > 0 {
 			until = earlier(until, time.Now().Add(l.finding.Recheck))
 		}
-		due := l.place.await(ctx, until)
+		due := l.place.await(l.ctx, until)
 		switch {
-		case ctx.Err() != nil:
-			return stopOf(ctx)
+		case l.ctx.Err() != nil:
+			return stopOf(l.ctx)
 		case due || until.Equal(l.end):
 			return 0
 		}
-		if stop, settled := l.heed(ctx); settled {
+		if stop, settled := l.heed(); settled {
 			return stop
 		}
 	}
@@ -47,12 +54,12 @@ func (l *loop) pause(ctx context.Context) Stop {
 // heed asks the evidence, once the service has refused the call. It reports
 // whether that settled the pause: with a reason to stop, or by holding the call
 // until its next try.
-func (l *loop) heed(ctx context.Context) (stop Stop, settled bool) {
-	if l.refusedUnder == nil || ctx.Err() != nil {
+func (l *loop) heed() (stop Stop, settled bool) {
+	if l.refusedUnder == nil || l.ctx.Err() != nil {
 		return 0, false
 	}
-	l.ask(ctx)
-	held, spent := l.hold(ctx)
+	l.ask()
+	held, spent := l.hold()
 	switch {
 	case l.finding.Verdict == Never:
 		return StopEvidence, true
@@ -62,30 +69,27 @@ func (l *loop) heed(ctx context.Context) (stop Stop, settled bool) {
 		return 0, false
 	}
 	// The refusal's own pace still applies, since it stands for the service's quota.
-	if !sleep(ctx, l.failedAt.Add(max(l.refusedUnder.Pace.pause(0, l.engine.jitter), l.failure.RetryAfter))) {
-		return stopOf(ctx), true
+	if !sleep(l.ctx, l.failedAt.Add(max(l.refusedUnder.Pace.pause(0, l.engine.jitter), l.failure.RetryAfter))) {
+		return stopOf(l.ctx), true
 	}
 	return 0, true
 }
 
 // ask puts the current question to the evidence, if there is any.
-func (l *loop) ask(ctx context.Context) {
+func (l *loop) ask() {
 	evidence := l.call.Evidence
 	if evidence == nil && l.call.Effect != ReadOnly {
 		evidence = l.op.borrowEvidence()
 	}
-	if evidence != nil {
-		l.consult(ctx, evidence)
+	if evidence == nil {
+		return
 	}
-}
-
-func (l *loop) consult(ctx context.Context, evidence Evidence) {
 	question := Question{FirstRefusal: l.firstRefusal}
 	if l.refusedUnder != nil {
 		question.Rule = l.refusedUnder.Rule
 	}
-	finding := evidence(ctx, question)
-	if ctx.Err() != nil {
+	finding := evidence(l.ctx, question)
+	if l.ctx.Err() != nil {
 		return // a look that was cut short knows less than the one before it
 	}
 	switch {
@@ -99,7 +103,7 @@ func (l *loop) consult(ctx context.Context, evidence Evidence) {
 
 // hold keeps the call back while evidence says "not yet". It reports whether
 // it did, and whether it could not because the hold's budget was already spent.
-func (l *loop) hold(ctx context.Context) (held, spent bool) {
+func (l *loop) hold() (held, spent bool) {
 	for l.finding.Verdict == NotYet {
 		rule := l.engine.rules.byName[l.finding.Rule]
 		if rule == nil || !rule.Hold {
@@ -112,11 +116,11 @@ func (l *loop) hold(ctx context.Context) (held, spent bool) {
 		}
 		held = true
 		l.leaveQueue()
-		l.notify(ctx, EventWaiting)
-		if !sleep(ctx, earlier(now.Add(rule.Pace.pause(now.Sub(l.since), l.engine.jitter)), l.end)) {
+		l.notify(EventWaiting)
+		if !sleep(l.ctx, earlier(now.Add(rule.Pace.pause(now.Sub(l.since), l.engine.jitter)), l.end)) {
 			break
 		}
-		l.ask(ctx)
+		l.ask()
 	}
 	return held, false
 }
