@@ -80,7 +80,7 @@ func (e *Engine) pollPace(pace Pace) Pace {
 	return pace
 }
 
-// advised completes an error with the advice of the engine's owner.
+// advised adds the sentence from [Options.Advise] to an error.
 func (e *Engine) advised(err *Error) *Error {
 	if e.options.Advise != nil {
 		err.Advice = strings.TrimSpace(err.Advice + " " + e.options.Advise(err))
@@ -88,8 +88,8 @@ func (e *Engine) advised(err *Error) *Error {
 	return err
 }
 
-// finished returns the *Error that err wraps: a loop has had its say on it.
-func finished(err error) *Error {
+// innerError returns the *Error that err wraps, if an inner loop has given up on it.
+func innerError(err error) *Error {
 	inner, _ := errors.AsType[*Error](err)
 	return inner
 }

@@ -128,26 +128,26 @@ func (e *Error) Is(target error) bool {
 		e.Stop == StopDeadline && target == context.DeadlineExceeded
 }
 
-// doubted is an error from a step whose earlier try may have taken effect,
-// which the inner call that gave up could not know.
-type doubted struct {
+// unsureError adds to an inner call's error that an earlier try of the step
+// around it may have taken effect.
+type unsureError struct {
 	text  string
-	final *Error // a copy of the one that err wraps, with the doubt in it
+	final *Error // a copy of the one that err wraps, with MayHaveSucceeded set
 	err   error
 }
 
-func inDoubt(err error, inner *Error) error {
+func markUnsure(err error, inner *Error) error {
 	final := *inner
 	final.MayHaveSucceeded = true
 	before, after, found := strings.Cut(err.Error(), inner.Error())
 	if !found {
 		before += ": "
 	}
-	return &doubted{text: before + final.Error() + after, final: &final, err: err}
+	return &unsureError{text: before + final.Error() + after, final: &final, err: err}
 }
 
-func (d *doubted) Error() string   { return d.text }
-func (d *doubted) Unwrap() []error { return []error{d.final, d.err} }
+func (u *unsureError) Error() string   { return u.text }
+func (u *unsureError) Unwrap() []error { return []error{u.final, u.err} }
 
 // stopOf says how a context ended.
 func stopOf(ctx context.Context) Stop {

@@ -8,7 +8,7 @@ import (
 // Evidence asks the source of truth about what a call depends on, to tell "not
 // yet" from "never". It is asked before the first try, after each refusal that
 // matches a rule, and while the call is held. If an outage follows a refusal it
-// is still asked, but only [Never] is heeded. It must return promptly, and
+// is still asked, but only [Never] counts. It must return promptly, and
 // returns the zero [Finding] if it cannot tell.
 type Evidence func(context.Context, Question) Finding
 
@@ -18,7 +18,7 @@ type Question struct {
 	Rule Rule
 
 	// FirstRefusal is when the service first refused the call, and zero until it
-	// has. A verdict of [Never] is heeded only after that, and must rest on a look
+	// has. A verdict of [Never] counts only after that, and must rest on a lookup
 	// that began after it.
 	FirstRefusal time.Time
 }

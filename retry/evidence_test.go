@@ -41,7 +41,7 @@ func TestAHeldCallIsSentOnceWhenTheBudgetEnds(t *testing.T) {
 		final := stopped(t, err, retry.StopBudget)
 		equal(t, "tries", len(s.tries), 1)
 		equal(t, "elapsed", final.Elapsed, holdBudget)
-		equal(t, "account", [3]string{final.Rule.Name, final.Summary(), final.Advice}, [3]string{"pending", "Pending.", "Validate it."})
+		equal(t, "rule, summary and advice", [3]string{final.Rule.Name, final.Summary(), final.Advice}, [3]string{"pending", "Pending.", "Validate it."})
 		equal[error](t, "last error", final.Err, errLag)
 	})
 }

@@ -46,7 +46,7 @@ type loop struct {
 // put off until now so that a plain success allocates nothing.
 func (l *loop) needOperation() {
 	if l.op == nil {
-		l.op = &operation{ledger: &ledger{}}
+		l.op = &operation{memory: &memory{}}
 		l.ctx = context.WithValue(l.ctx, operationKey{}, l.op)
 	}
 }
@@ -72,7 +72,7 @@ func (l *loop) failed(err error) {
 	l.attempts++
 	l.needOperation()
 
-	if inner := finished(err); inner != nil {
+	if inner := innerError(err); inner != nil {
 		l.unsure = l.unsure || inner.MayHaveSucceeded
 		switch {
 		case !isPermanent(err) && l.canTakeOver(inner):
@@ -99,7 +99,7 @@ func (l *loop) failed(err error) {
 
 	l.err, l.failure, l.failedAt = err, failure, time.Now()
 	l.noteRefusal(rule)
-	l.stop = l.judge(rule, unknown)
+	l.stop = l.applyRule(rule, unknown)
 }
 
 // endedBy reports whether err is only the end of ctx. Package net/http reports
@@ -156,8 +156,8 @@ func (l *loop) classify(err error) (Failure, *compiledRule) {
 	return f, l.engine.rules.match(&f, situation{phase: cmp.Or(l.op.phase, l.call.Phase), verbatim: l.call.Verbatim, unwritten: unwritten})
 }
 
-// judge puts the rule in force, and returns a reason to stop if there is one.
-func (l *loop) judge(rule *compiledRule, unknown bool) Stop {
+// applyRule puts the rule in force, and returns a reason to stop if there is one.
+func (l *loop) applyRule(rule *compiledRule, unknown bool) Stop {
 	unsafe := unknown && l.call.Effect == Write && !l.recoverable
 	if rule == nil || rule.Final {
 		l.rule, l.finding = cmp.Or(rule, l.rule), Finding{}
@@ -220,9 +220,9 @@ func (l *loop) finish() error {
 	if l.err == nil {
 		l.err = context.Cause(l.ctx)
 	}
-	if inner := finished(l.err); inner != nil {
+	if inner := innerError(l.err); inner != nil {
 		if l.unsure && !inner.MayHaveSucceeded {
-			return inDoubt(l.err, inner)
+			return markUnsure(l.err, inner)
 		}
 		return l.err
 	}

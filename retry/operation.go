@@ -15,16 +15,16 @@ import (
 // phase [Read] for a lookup that must not wait on not-found.
 func Begin(ctx context.Context, phase Phase) context.Context {
 	if op := operationOf(ctx); op != nil {
-		return context.WithValue(ctx, operationKey{}, &operation{phase: phase, ledger: op.ledger})
+		return context.WithValue(ctx, operationKey{}, &operation{phase: phase, memory: op.memory})
 	}
-	return context.WithValue(ctx, operationKey{}, &operation{phase: phase, ledger: &ledger{}})
+	return context.WithValue(ctx, operationKey{}, &operation{phase: phase, memory: &memory{}})
 }
 
 type operationKey struct{}
 
 type operation struct {
 	phase Phase
-	*ledger
+	*memory
 }
 
 func operationOf(ctx context.Context) *operation {
@@ -32,8 +32,8 @@ func operationOf(ctx context.Context) *operation {
 	return op
 }
 
-// ledger is what the calls of one operation remember between them.
-type ledger struct {
+// memory is what the calls of one operation remember between them.
+type memory struct {
 	mu       sync.Mutex
 	clocks   []clock
 	answered []string // the services that have replied
@@ -71,14 +71,14 @@ func (a *answer) ends(c *clock) bool {
 
 // charge starts the rule's clock at from, unless it is running, and returns
 // when it was last started and when the budget ends.
-func (l *ledger) charge(rule *compiledRule, from time.Time, f *Failure) (since, end time.Time) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	i := slices.IndexFunc(l.clocks, func(c clock) bool { return c.rule == rule.Name })
+func (m *memory) charge(rule *compiledRule, from time.Time, f *Failure) (since, end time.Time) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	i := slices.IndexFunc(m.clocks, func(c clock) bool { return c.rule == rule.Name })
 	if i < 0 {
-		i, l.clocks = len(l.clocks), append(l.clocks, clock{rule: rule.Name})
+		i, m.clocks = len(m.clocks), append(m.clocks, clock{rule: rule.Name})
 	}
-	c := &l.clocks[i]
+	c := &m.clocks[i]
 	if c.since.IsZero() {
 		c.since = from
 	}
@@ -89,15 +89,15 @@ func (l *ledger) charge(rule *compiledRule, from time.Time, f *Failure) (since, 
 }
 
 // noteAnswer records an answer, and stops the clocks of the outages that it ends.
-func (l *ledger) noteAnswer(a *answer) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.written = l.written || a.wrote
-	if !slices.Contains(l.answered, a.service) {
-		l.answered = append(l.answered, a.service)
+func (m *memory) noteAnswer(a *answer) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.written = m.written || a.wrote
+	if !slices.Contains(m.answered, a.service) {
+		m.answered = append(m.answered, a.service)
 	}
-	for i := range l.clocks {
-		if c := &l.clocks[i]; !c.since.IsZero() && a.ends(c) {
+	for i := range m.clocks {
+		if c := &m.clocks[i]; !c.since.IsZero() && a.ends(c) {
 			c.used, c.since = c.used+time.Since(c.since), time.Time{}
 		}
 	}
@@ -106,21 +106,21 @@ func (l *ledger) noteAnswer(a *answer) {
 // history tells a call that has failed whether its service has answered before,
 // and whether the operation is known to have changed nothing yet. Without
 // middleware, a try that spans several requests may have written unseen.
-func (l *ledger) history(service string, call *Call) (answered, unwritten bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.watched = l.watched || call.Verbatim
-	return slices.Contains(l.answered, service), !l.written && (l.watched || call.Effect == ReadOnly)
+func (m *memory) history(service string, call *Call) (answered, unwritten bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.watched = m.watched || call.Verbatim
+	return slices.Contains(m.answered, service), !m.written && (m.watched || call.Effect == ReadOnly)
 }
 
-func (l *ledger) lendEvidence(evidence Evidence) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.evidence = evidence
+func (m *memory) lendEvidence(evidence Evidence) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.evidence = evidence
 }
 
-func (l *ledger) borrowEvidence() Evidence {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.evidence
+func (m *memory) borrowEvidence() Evidence {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.evidence
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // ErrNotFound tells [Poll] that the object does not exist. Return it from the
-// look function, wrapped or not.
+// function, wrapped or not.
 var ErrNotFound = errors.New("not found")
 
 // Wait says what [Poll] is waiting for. S is the type of the object's status.
@@ -26,7 +26,7 @@ type Wait[S comparable] struct {
 	// is empty, every status is waited through.
 	Pending []S
 
-	// Confirmations is how many looks in a row must find the target, for a
+	// Confirmations is how many lookups in a row must find the target, for a
 	// service whose replicas disagree. The default is 1.
 	Confirmations int
 
@@ -41,8 +41,8 @@ type Wait[S comparable] struct {
 	Pace Pace
 }
 
-// Poll calls look until the object has a target status. The first look is made
-// at once, and the last when the budget ends. It returns the latest value that
+// Poll calls look until the object has a target status. The first lookup is
+// made at once, and the last when the budget ends. It returns the latest value that
 // look gave, even with an error.
 //
 // Poll does not retry errors: send the calls that look makes through [Do].
@@ -53,17 +53,17 @@ func Poll[T any, S comparable](ctx context.Context, e *Engine, w Wait[S], look f
 	}
 	began, pace, subject := time.Now(), e.pollPace(w.Pace), cmp.Or(w.Subject, "the object")
 	last := fmt.Errorf("the status of %s is not known", subject)
-	seen, looks, streak := began, 0, 0
+	seen, lookups, streak := began, 0, 0
 	stopped := func(stop Stop, budget time.Duration) error {
 		return e.advised(&Error{
-			Err: last, Rule: Rule{Budget: budget}, Attempts: looks, Elapsed: time.Since(began), Stop: stop, Subject: w.Subject,
+			Err: last, Rule: Rule{Budget: budget}, Attempts: lookups, Elapsed: time.Since(began), Stop: stop, Subject: w.Subject,
 		})
 	}
 
 	for {
 		value, status, err := look(ctx)
 		now, missing := time.Now(), errors.Is(err, ErrNotFound) && !isPermanent(err)
-		looks++
+		lookups++
 		if err == nil {
 			latest, seen = value, now
 		}
@@ -72,13 +72,13 @@ func Poll[T any, S comparable](ctx context.Context, e *Engine, w Wait[S], look f
 			if streak++; streak >= w.Confirmations {
 				return latest, nil
 			}
-			last = fmt.Errorf("%s was as wanted in only %d of %d looks in a row", subject, streak, w.Confirmations)
+			last = fmt.Errorf("%s was as wanted in only %d of %d lookups in a row", subject, streak, w.Confirmations)
 		case missing && w.NotFoundBudget > 0:
 			if streak, last = 0, fmt.Errorf("%s: %w", subject, err); now.Sub(seen) >= w.NotFoundBudget {
 				return latest, stopped(StopBudget, w.NotFoundBudget)
 			}
 		case err != nil:
-			if inner := finished(err); ctx.Err() != nil && (inner == nil || inner.Rule.Name == "") {
+			if inner := innerError(err); ctx.Err() != nil && (inner == nil || inner.Rule.Name == "") {
 				return latest, stopped(stopOf(ctx), w.Budget)
 			}
 			return latest, err
@@ -99,7 +99,7 @@ func Poll[T any, S comparable](ctx context.Context, e *Engine, w Wait[S], look f
 			next = earlier(next, began.Add(w.Budget))
 		}
 		if observe := observerOf(ctx); observe != nil {
-			observe(Event{Kind: EventPolling, Subject: w.Subject, Cause: last.Error(), Attempts: looks, Elapsed: now.Sub(began)})
+			observe(Event{Kind: EventPolling, Subject: w.Subject, Cause: last.Error(), Attempts: lookups, Elapsed: now.Sub(began)})
 		}
 		if !sleep(ctx, next) {
 			return latest, stopped(stopOf(ctx), w.Budget)

@@ -17,19 +17,19 @@ func TestPoll(t *testing.T) {
 	for name, c := range map[string]struct {
 		wait     wait
 		statuses string // the last one repeats
-		looks    int
+		lookups  int
 		elapsed  time.Duration
 		fails    string
 	}{
-		"looks at once":           {wait: wait{Target: ready}, statuses: "ready", looks: 1},
-		"waits through any":       {wait: wait{Target: ready}, statuses: "a b ready", looks: 3},
-		"stops on the unexpected": {wait: wait{Target: ready, Pending: []string{"a"}}, statuses: "a failed", looks: 2, fails: "it is failed, not ready"},
-		"confirms in a row":       {wait: wait{Target: ready, Confirmations: 3}, statuses: "ready ready a ready", looks: 6},
-		"waits until gone":        {wait: wait{Confirmations: 2}, statuses: "a missing a missing", looks: 5},
-		"fails on missing":        {wait: wait{Target: ready}, statuses: "missing", looks: 1, fails: "not found"},
-		"tolerates missing":       {wait: wait{Target: ready, NotFoundBudget: time.Minute}, statuses: "missing a missing ready", looks: 4},
+		"starts at once":          {wait: wait{Target: ready}, statuses: "ready", lookups: 1},
+		"waits through any":       {wait: wait{Target: ready}, statuses: "a b ready", lookups: 3},
+		"stops on the unexpected": {wait: wait{Target: ready, Pending: []string{"a"}}, statuses: "a failed", lookups: 2, fails: "it is failed, not ready"},
+		"confirms in a row":       {wait: wait{Target: ready, Confirmations: 3}, statuses: "ready ready a ready", lookups: 6},
+		"waits until gone":        {wait: wait{Confirmations: 2}, statuses: "a missing a missing", lookups: 5},
+		"fails on missing":        {wait: wait{Target: ready}, statuses: "missing", lookups: 1, fails: "not found"},
+		"tolerates missing":       {wait: wait{Target: ready, NotFoundBudget: time.Minute}, statuses: "missing a missing ready", lookups: 4},
 		"but not for ever":        {wait: wait{Target: ready, NotFoundBudget: time.Minute}, statuses: "missing", elapsed: time.Minute, fails: "budget of 1m"},
-		"passes errors on":        {wait: wait{Target: ready}, statuses: "a error", looks: 2, fails: errOther.Error()},
+		"passes errors on":        {wait: wait{Target: ready}, statuses: "a error", lookups: 2, fails: errOther.Error()},
 		"runs out of budget":      {wait: wait{Target: ready, Budget: 5 * time.Minute}, statuses: "a", elapsed: 5 * time.Minute, fails: "it is still a, not ready"},
 		"runs out of time":        {wait: wait{}, statuses: "a", elapsed: time.Hour, fails: "it is still a, not gone"},
 	} {
@@ -37,7 +37,7 @@ func TestPoll(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 				defer cancel()
-				statuses, looks, start := strings.Fields(c.statuses), 0, time.Now()
+				statuses, lookups, start := strings.Fields(c.statuses), 0, time.Now()
 				c.wait.Subject = "it"
 				pauses := 0
 				ctx = retry.WithObserver(ctx, func(e retry.Event) {
@@ -45,16 +45,16 @@ func TestPoll(t *testing.T) {
 					pauses++
 				})
 				_, err := retry.Poll(ctx, newEngine(t, retry.Options{}), c.wait, func(context.Context) (int, string, error) {
-					status := statuses[min(looks, len(statuses)-1)]
-					looks++
-					return looks, status, map[string]error{"missing": retry.ErrNotFound, "error": errOther}[status]
+					status := statuses[min(lookups, len(statuses)-1)]
+					lookups++
+					return lookups, status, map[string]error{"missing": retry.ErrNotFound, "error": errOther}[status]
 				})
 				if (err == nil) != (c.fails == "") || err != nil && !strings.Contains(err.Error(), c.fails) {
 					t.Errorf("got error %v, want one with %q", err, c.fails)
 				}
-				if c.looks > 0 {
-					equal(t, "looks and pauses", [2]int{looks, pauses}, [2]int{c.looks, c.looks - 1})
-					within(t, "time", time.Since(start), 0, time.Duration(looks-1)*1200*time.Millisecond)
+				if c.lookups > 0 {
+					equal(t, "lookups and pauses", [2]int{lookups, pauses}, [2]int{c.lookups, c.lookups - 1})
+					within(t, "time", time.Since(start), 0, time.Duration(lookups-1)*1200*time.Millisecond)
 				} else {
 					equal(t, "time", time.Since(start), c.elapsed)
 				}

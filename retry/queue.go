@@ -30,7 +30,7 @@ type queue struct {
 	jitter  *jitter
 	members int       // waiting, released or in flight
 	line    list.List // of *waiter, next prober first
-	since   time.Time // when the present spell of refusals began
+	since   time.Time // when the present refusals began
 	probeAt time.Time // when the front may probe
 	clearAt time.Time // when the last released call is due
 	flowing bool      // calls are going one by one, and the last got through

@@ -7,7 +7,7 @@ func (l *loop) holdFirstTry() {
 	if l.call.Evidence != nil && l.ctx.Err() == nil {
 		l.needOperation()
 		l.op.lendEvidence(l.call.Evidence)
-		l.ask()
+		l.askEvidence()
 		l.hold()
 	}
 	if l.ctx.Err() != nil {
@@ -20,7 +20,7 @@ func (l *loop) wait() Stop {
 	if l.stop != 0 {
 		return l.stop
 	}
-	if stop, settled := l.heed(); settled {
+	if stop, done := l.followEvidence(); done {
 		return stop
 	}
 	notBefore := l.failedAt.Add(l.failure.RetryAfter)
@@ -45,20 +45,20 @@ func (l *loop) wait() Stop {
 		case due || until.Equal(l.end):
 			return 0
 		}
-		if stop, settled := l.heed(); settled {
+		if stop, done := l.followEvidence(); done {
 			return stop
 		}
 	}
 }
 
-// heed asks the evidence, once the service has refused the call. It reports
-// whether that settled the pause: with a reason to stop, or by holding the call
-// until its next try.
-func (l *loop) heed() (stop Stop, settled bool) {
+// followEvidence asks the evidence, once the service has refused the call. It
+// reports done if the pause is over: there is a reason to stop, or the call has
+// been held until its next try.
+func (l *loop) followEvidence() (stop Stop, done bool) {
 	if l.refusedUnder == nil || l.ctx.Err() != nil {
 		return 0, false
 	}
-	l.ask()
+	l.askEvidence()
 	held, spent := l.hold()
 	switch {
 	case l.finding.Verdict == Never:
@@ -68,15 +68,15 @@ func (l *loop) heed() (stop Stop, settled bool) {
 	case !held:
 		return 0, false
 	}
-	// The refusal's own pace still applies, since it stands for the service's quota.
+	// However short the hold was, keep to the pace of the rule that the refusal matched.
 	if !sleep(l.ctx, l.failedAt.Add(max(l.refusedUnder.Pace.pause(0, l.engine.jitter), l.failure.RetryAfter))) {
 		return stopOf(l.ctx), true
 	}
 	return 0, true
 }
 
-// ask puts the current question to the evidence, if there is any.
-func (l *loop) ask() {
+// askEvidence puts the current question to the evidence, if there is any.
+func (l *loop) askEvidence() {
 	evidence := l.call.Evidence
 	if evidence == nil && l.call.Effect != ReadOnly {
 		evidence = l.op.borrowEvidence()
@@ -90,11 +90,11 @@ func (l *loop) ask() {
 	}
 	finding := evidence(l.ctx, question)
 	if l.ctx.Err() != nil {
-		return // a look that was cut short knows less than the one before it
+		return // a lookup that was cut short knows less than the one before it
 	}
 	switch {
 	case finding.Verdict == Never && l.refusedUnder == nil:
-		finding = Finding{} // the service has the last word
+		finding = Finding{} // only a refusal lets evidence end a wait
 	case finding.Verdict != Never && l.rule != nil && !l.rule.Hold && l.rule.Family.transport():
 		finding = Finding{Recheck: finding.Recheck} // it does not explain the outage
 	}
@@ -120,7 +120,7 @@ func (l *loop) hold() (held, spent bool) {
 		if !sleep(l.ctx, earlier(now.Add(rule.Pace.pause(now.Sub(l.since), l.engine.jitter)), l.end)) {
 			break
 		}
-		l.ask()
+		l.askEvidence()
 	}
 	return held, false
 }

@@ -38,8 +38,8 @@ type progress struct {
 	seen  int
 }
 
-// strikes counts a call that the rule is on, and reports whether it meets the fault.
-func (p *progress) strikes(now time.Time) bool {
+// applies counts a call that the rule is on, and reports whether it meets the fault.
+func (p *progress) applies(now time.Time) bool {
 	if p.After != nil && p.since.IsZero() {
 		return false
 	}
@@ -131,7 +131,7 @@ func (in *Injector) arrive(c *call) Fault {
 	in.calls = append(in.calls, c)
 	now := time.Now()
 	for _, rule := range rules {
-		if rule.strikes(now) {
+		if rule.applies(now) {
 			return rule.Fault
 		}
 	}
@@ -161,7 +161,7 @@ func (in *Injector) roundTrip(req *http.Request, backend http.RoundTripper) (*ht
 		return resp, err
 	}
 	if fault := in.arrive(c); fault != nil {
-		return fault.strike(c.request(), send)
+		return fault.inject(c.request(), send)
 	}
 	return send()
 }

@@ -13,47 +13,47 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// accountText matches [retry.Error.Account].
-var accountText = regexp.MustCompile(`Stopped\s+after\s+\d+\s+attempts?\s+in\s`)
+// stoppedText matches [retry.Error.Account].
+var stoppedText = regexp.MustCompile(`Stopped\s+after\s+\d+\s+attempts?\s+in\s`)
 
-// waitedOut reports whether a call inside the method has already given up on
+// alreadyRetried reports whether a call inside the method has already given up on
 // the error, however little of the *retry.Error the diagnostic kept.
-func waitedOut(d diag.Diagnostic, stopped []retry.Failure) bool {
+func alreadyRetried(d diag.Diagnostic, stopped []retry.Failure) bool {
 	if _, ok := errors.AsType[*retry.Error](carried(d)); ok {
 		return true
 	}
 	text := textOf(d)
-	return accountText.MatchString(text) || slices.ContainsFunc(stopped, func(f retry.Failure) bool {
+	return stoppedText.MatchString(text) || slices.ContainsFunc(stopped, func(f retry.Failure) bool {
 		return f.Message != "" && strings.Contains(text, f.Message) || f.Code != "" && strings.Contains(text, f.Code)
 	})
 }
 
-// diagnosed is an error diagnostic on its way through the engine.
-type diagnosed struct {
+// diagnosticError is an error diagnostic as an error for the engine.
+type diagnosticError struct {
 	source diag.Diagnostic
 	err    error // what it carries
 	try    int
 }
 
-func (d *diagnosed) Unwrap() error { return d.err }
+func (d *diagnosticError) Unwrap() error { return d.err }
 
-func (d *diagnosed) Error() string {
+func (d *diagnosticError) Error() string {
 	if err := carried(d.source); err != nil {
 		return err.Error()
 	}
 	return textOf(d.source)
 }
 
-// decisive picks, from the errors of a try, the one that allows the least
+// strictest picks, from the errors of a try, the one that allows the least
 // waiting. The method is thus repeated only while all of them allow it.
-func (r *rerunner) decisive(ctx context.Context, failures diag.Diagnostics) error {
+func (r *rerunner) strictest(ctx context.Context, failures diag.Diagnostics) error {
 	var (
 		chosen retry.Failure
 		strict retry.Rule
 	)
 	unknown, pause := false, chosen.RetryAfter
 	for i, d := range failures {
-		err := &diagnosed{source: d, err: carried(d), try: r.tries}
+		err := &diagnosticError{source: d, err: carried(d), try: r.tries}
 		if err.err == nil && ctx.Err() != nil && strings.Contains(textOf(d), ctx.Err().Error()) {
 			err.err = ctx.Err() // so that the engine keeps the service's error from the try before
 		}

@@ -34,7 +34,7 @@ func AttributeDiagnostic(at path.Path, summary string, err error) diag.Diagnosti
 	}
 	r := report{summary: summary, detail: err.Error(), err: err, at: at}
 	if final, ok := errors.AsType[*retry.Error](err); ok {
-		r.tell(final)
+		r.explainStop(final)
 	} else if failure, ok := errors.AsType[*retry.Failure](err); ok {
 		r.detail += reference(r.detail, *failure)
 	}
@@ -92,9 +92,9 @@ func carried(d diag.Diagnostic) error {
 
 func textOf(d diag.Diagnostic) string { return joined(": ", d.Summary(), d.Detail()) }
 
-// tell rewrites the report of an error that ended a wait: the cause, then the
-// service's words, then the account, then what to change.
-func (r *report) tell(final *retry.Error) {
+// explainStop rewrites the report of an error that ended a wait: the cause, then the
+// service's words, then why the tries ended, then what to change.
+func (r *report) explainStop(final *retry.Error) {
 	var last string
 	if final.Err != nil {
 		last = final.Err.Error()

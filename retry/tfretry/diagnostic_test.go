@@ -35,8 +35,8 @@ func (o opaque) Unwrap() error { return o.error }
 func TestDiagnosticText(t *testing.T) {
 	const (
 		cause   = "The role is not visible yet"
-		account = `Stopped after 9 attempts in 1m under rule "lag": the budget of 1m ran out.`
-		rest    = "\n\n" + account + "\n\nCheck the role."
+		stopped = `Stopped after 9 attempts in 1m under rule "lag": the budget of 1m ran out.`
+		rest    = "\n\n" + stopped + "\n\nCheck the role."
 	)
 	long := strings.Repeat("word ", 50) + "end."
 	for name, test := range map[string]struct {

@@ -110,11 +110,11 @@ func TestTheGuidesSnippets(t *testing.T) {
 			t.Errorf("got %q, %v after %s", member, err, took)
 		}
 
-		look := retrytest.Route("GET /teams/{id}")
+		lookup := retrytest.Route("GET /teams/{id}")
 		faults.Add(
-			retrytest.Rule{On: look, Fault: retrytest.Status(404), Times: 2},
-			retrytest.Rule{On: look, Fault: retrytest.Throttle(time.Minute), Times: 1},
-			retrytest.Rule{On: look, Fault: retrytest.Reply{Status: 200, Body: "creating"}, Times: 1},
+			retrytest.Rule{On: lookup, Fault: retrytest.Status(404), Times: 2},
+			retrytest.Rule{On: lookup, Fault: retrytest.Throttle(time.Minute), Times: 1},
+			retrytest.Rule{On: lookup, Fault: retrytest.Reply{Status: 200, Body: "creating"}, Times: 1},
 		)
 
 		_, err = retry.Poll(ctx, engine, retry.Wait[string]{
@@ -132,8 +132,8 @@ func TestTheGuidesSnippets(t *testing.T) {
 			}
 			return "ops", status, err
 		})
-		if err != nil || faults.Calls(look) != 7 {
-			t.Errorf("%v after %d looks, want 7", err, faults.Calls(look))
+		if err != nil || faults.Calls(lookup) != 7 {
+			t.Errorf("%v after %d lookups, want 7", err, faults.Calls(lookup))
 		}
 	})
 }

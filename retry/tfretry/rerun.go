@@ -70,8 +70,8 @@ func rerun(ctx context.Context, engine *retry.Engine, op *operation) {
 		op.restore(r.progress) // the last try may not have got as far as one before it
 	}
 	if final, ok := errors.AsType[*retry.Error](err); ok {
-		if last, ok := errors.AsType[*diagnosed](final.Err); ok {
-			r.conclude(final, last)
+		if last, ok := errors.AsType[*diagnosticError](final.Err); ok {
+			r.explainStop(final, last)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func effectOf(phase retry.Phase) retry.Effect {
 }
 
 // try runs the method from a clean response, and returns the error that the
-// engine is to judge.
+// engine is to classify.
 func (r *rerunner) try(ctx context.Context) error {
 	if r.tries++; r.tries > 1 {
 		r.op.restore(r.start)
@@ -108,10 +108,10 @@ func (r *rerunner) try(ctx context.Context) error {
 	}
 
 	stopped := r.takeStopped()
-	if r.op.phase == retry.Create && changed || slices.ContainsFunc(failures, func(d diag.Diagnostic) bool { return waitedOut(d, stopped) }) {
+	if r.op.phase == retry.Create && changed || slices.ContainsFunc(failures, func(d diag.Diagnostic) bool { return alreadyRetried(d, stopped) }) {
 		return retry.Permanent(errors.New("the method's own diagnostics stand"))
 	}
-	return r.decisive(ctx, failures)
+	return r.strictest(ctx, failures)
 }
 
 func (r *rerunner) observe(e retry.Event) {
@@ -129,13 +129,13 @@ func (r *rerunner) takeStopped() (stopped []retry.Failure) {
 	return stopped
 }
 
-// conclude adds the engine's account to the diagnostic that it is about.
-func (r *rerunner) conclude(final *retry.Error, last *diagnosed) {
-	told := *final
-	if told.Err = carried(last.source); told.Err == nil {
-		told.Err = errors.New(cmp.Or(last.source.Detail(), last.source.Summary()))
+// explainStop adds why the tries ended to the diagnostic that ended them.
+func (r *rerunner) explainStop(final *retry.Error, last *diagnosticError) {
+	shown := *final
+	if shown.Err = carried(last.source); shown.Err == nil {
+		shown.Err = errors.New(cmp.Or(last.source.Detail(), last.source.Summary()))
 	}
-	d := AttributeDiagnostic(reportOf(last.source).at, last.source.Summary(), &told)
+	d := AttributeDiagnostic(reportOf(last.source).at, last.source.Summary(), &shown)
 
 	if i := slices.IndexFunc(*r.op.diagnostics, last.source.Equal); i >= 0 && last.try == r.tries {
 		(*r.op.diagnostics)[i] = d

@@ -177,7 +177,7 @@ func TestHowRerunsEnd(t *testing.T) {
 				resp, _ := rerunWith(t.Context(), t, retry.Create, test.json, test.tries...)
 				resp.mustSay(t, test.want...)
 				if took := time.Since(began); took != test.took || strings.Count(resp.text(), "Stopped after") != 1 {
-					t.Errorf("took %s, want %s and one account:\n%s", took, test.took, resp.text())
+					t.Errorf("took %s, want %s and one reason to stop:\n%s", took, test.took, resp.text())
 				}
 			})
 		})

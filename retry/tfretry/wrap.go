@@ -52,7 +52,7 @@ type EngineSource interface {
 	RetryEngine() *retry.Engine
 }
 
-// Wrap returns the resources with their methods under the care of this package.
+// Wrap returns the resources with phases, timeouts, logs and reruns added.
 // They keep every optional interface of the framework. A resource that is
 // already wrapped is left as it is, with its own options.
 func Wrap(options Options, resources ...func() resource.Resource) []func() resource.Resource {
