@@ -81,11 +81,15 @@ func (c *classifier) match(f *Failure, s situation) *compiledRule {
 // covers checks every condition but those on the message.
 func (c *compiledRule) covers(f *Failure) bool {
 	distinctive := len(c.Codes) > 0 && c.message != nil
-	return listed(c.Codes, f.Code, strings.EqualFold) &&
+	code := f.Code
+	if code == "" && f.Service != "" && f.Message != "" && f.Outcome != Unknown {
+		code = CodeNone
+	}
+	return listed(c.Codes, code, strings.EqualFold) &&
 		(c.Recently == 0 || c.Recently&f.Recently != 0) &&
 		(len(c.Statuses) == 0 || slices.Contains(c.Statuses, f.Status)) &&
 		(f.Service == "" && distinctive || listed(c.Services, f.Service, sameService)) &&
-		(f.Operation == "" && distinctive || listed(c.Operations, f.Operation, sameOperation))
+		(f.Operation == "" && distinctive && !c.NeedsOperation || listed(c.Operations, f.Operation, sameOperation))
 }
 
 func listed(entries []string, name string, same func(entry, name string) bool) bool {

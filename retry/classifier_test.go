@@ -67,6 +67,21 @@ func TestAFailureWithNoServiceNeedsADistinctiveRule(t *testing.T) {
 	equal(t, "by code alone", matches(t, rule, f), false)
 	rule.Message = "certificate"
 	equal(t, "by code and message", matches(t, rule, f), true)
+	rule.NeedsOperation = true
+	equal(t, "if the call matters", matches(t, rule, f), false)
+}
+
+func TestCodeNoneNeedsAServiceAndNoDoubt(t *testing.T) {
+	for f, want := range map[retry.Failure]bool{
+		{Service: "ACM", Message: "in use"}:                         true,
+		{Message: "in use"}:                                         false,
+		{Service: "ACM", Message: "in use", Code: "Denied"}:         false,
+		{Service: "ACM", Message: "in use", Outcome: retry.Unknown}: false,
+	} {
+		if matches(t, retry.Rule{Codes: []string{retry.CodeNone}, Message: "in use"}, f) != want {
+			t.Errorf("%#v: want a match: %v", f, want)
+		}
+	}
 }
 
 func TestTheFirstMatchWins(t *testing.T) {

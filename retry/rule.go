@@ -24,6 +24,10 @@ func (f Family) transport() bool {
 	return f == FamilyThrottling || f == FamilyServerError || f == FamilyNetwork
 }
 
+// CodeNone stands in [Rule.Codes] for a failure that has a service and a message
+// but has lost its code, and whose outcome is not [Unknown].
+const CodeNone = "(none)"
+
 // Rule says which failures are worth waiting on, and for how long.
 //
 // A failure matches when it meets every condition that is set. Letter case
@@ -43,6 +47,10 @@ type Rule struct {
 	Operations []string
 	Codes      []string
 	Statuses   []int
+
+	// NeedsOperation keeps the rule from a failure that names no operation. It is
+	// for a message that means something else when another call gives it.
+	NeedsOperation bool
 
 	// Message is a regular expression that must be found in the message, and
 	// Except one that must not. Beforehand, curly quotes and dashes in the message
