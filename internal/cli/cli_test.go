@@ -62,6 +62,10 @@ func TestCommandLines(t *testing.T) {
 		{"rules", 0, "\ntoo-many-requests "},
 		{"rules --rules off.hcl throttling", 0, "5m (off)"},
 		{"rules too-many-requests", 0, "5m, with pauses of 500ms to 20s"},
+		{"rules --disable iam,network --disable throttling too-many-requests", 0, "only if it is enabled"},
+		{"explain --json --rules off.hcl --enable iam,too-many-requests", 0, `"retry":true`},
+		{"explain --json --enable= --disable throttling", 0, `"retry":false`},
+		{"exec --enable netwrok -- terraform apply", 2, `Did you mean "network"?`},
 		{"rules netwrok", 1, `Did you mean "network"?`},
 		{"rules --json netwrok", 0, "[]\n"},
 	} {

@@ -8,14 +8,13 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/supervise"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
 func execCommand() command {
 	return command{
 		name:     "exec",
-		synopsis: "[--provider ADDR]... [--rules FILE] [--report FILE] -- terraform apply",
+		synopsis: "[--provider ADDR]... [--rules FILE] [--enable NAMES] [--disable NAMES] [--report FILE] -- terraform apply",
 		summary:  "Run Terraform or OpenTofu, and retry an unmodified provider's transient errors",
 		details: `
 During apply, destroy and test, a change whose errors all match rules is tried
@@ -40,7 +39,7 @@ run as they are. Progress goes to standard error, and the exit code is the CLI's
 	}
 }
 
-func runExec(options relay.Options, providers []string, rulesFile string) error {
+func runExec(options relay.Options, providers []string, rules ruleFlags) error {
 	if len(options.Command) == 0 {
 		return usageError("exec needs a command to run, as in: exec -- terraform apply")
 	}
@@ -51,7 +50,7 @@ func runExec(options relay.Options, providers []string, rulesFile string) error 
 		}
 		options.Providers = append(options.Providers, address)
 	}
-	settings, err := ruleconfig.Load(rulesFile)
+	settings, err := rules.load()
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/explain"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 )
 
 // explainMemory makes the collector keep up while the longest line allowed is
@@ -17,7 +16,7 @@ const explainMemory = 44 << 20
 
 func explainCommand() command {
 	return command{
-		name: "explain", synopsis: "[--json] [--rules FILE] [FILE]",
+		name: "explain", synopsis: "[--json] [--rules FILE] [--enable NAMES] [--disable NAMES] [FILE]",
 		summary: "Say whether waiting would have cured the errors of a failed apply",
 		details: `
 It reads the output of Terraform or OpenTofu from FILE, or from standard input
@@ -41,8 +40,8 @@ It exits with 0 whatever the verdicts, and with 1 if it cannot read its input.`,
 	}
 }
 
-func runExplain(env Env, name, rules string, asJSON bool) error {
-	settings, err := ruleconfig.Load(rules)
+func runExplain(env Env, name string, rules ruleFlags, asJSON bool) error {
+	settings, err := rules.load()
 	if err != nil {
 		return err
 	}

@@ -3,18 +3,47 @@ package cli
 import (
 	"context"
 	"flag"
+	"strings"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/rulelist"
 )
 
-func rulesFlag(flags *flag.FlagSet) *string {
-	return flags.String("rules", "", "apply the retry block in `FILE` to the built-in rules")
+// ruleFlags are the flags that choose the rules.
+type ruleFlags struct {
+	file            string
+	enable, disable []string
+}
+
+func rulesFlag(flags *flag.FlagSet) *ruleFlags {
+	var f ruleFlags
+	flags.StringVar(&f.file, "rules", "", "apply the retry block in `FILE` to the built-in rules")
+	flags.Func("enable", "switch on the rules or families in `NAMES`, separated by commas; may be repeated", appendNames(&f.enable))
+	flags.Func("disable", "switch off the rules or families in `NAMES`, separated by commas; may be repeated", appendNames(&f.disable))
+	return &f
+}
+
+func appendNames(names *[]string) func(string) error {
+	return func(list string) error {
+		*names = append(*names, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		return nil
+	}
+}
+
+func (f ruleFlags) load() (ruleconfig.Settings, error) {
+	settings, err := ruleconfig.Load(f.file)
+	if err != nil {
+		return settings, err
+	}
+	if settings, err = settings.Switch(f.enable, f.disable); err != nil {
+		return settings, usageError(err.Error())
+	}
+	return settings, nil
 }
 
 func rulesCommand() command {
 	return command{
-		name: "rules", synopsis: "[--json] [--rules FILE] [FILTER]",
+		name: "rules", synopsis: "[--json] [--rules FILE] [--enable NAMES] [--disable NAMES] [FILTER]",
 		summary: "List the retry rules",
 		details: `
 Rules are listed in the order in which they are tried. FILTER keeps those with
@@ -34,8 +63,8 @@ case. A rule's full name shows all of that rule.`,
 	}
 }
 
-func runRules(env Env, filter, file string, asJSON bool) error {
-	settings, err := ruleconfig.Load(file)
+func runRules(env Env, filter string, chosen ruleFlags, asJSON bool) error {
+	settings, err := chosen.load()
 	if err != nil {
 		return err
 	}

@@ -22,20 +22,11 @@ func (r *reader) settings(ctx context.Context, block types.Object, at path.Path)
 	byFamily := r.familyBlocks(ctx, m.Families, at.AtName("family"))
 	blocks := r.ruleBlocks(ctx, m.Rules, at.AtName("rule"))
 
-	s := Settings{Rules: slices.Concat(blocks.own, r.catalog), PollPace: everywhere.bound(retry.Pace{})}
+	own := ruleNames(blocks.own)
+	builtIn := slices.DeleteFunc(slices.Clone(r.catalog), func(rule retry.Rule) bool { return slices.Contains(own, rule.Name) })
+	s := Settings{Rules: slices.Concat(blocks.own, builtIn), own: len(own), PollPace: everywhere.bound(retry.Pace{})}
 	if interval := r.duration(m.PollInterval, at.AtName("poll_interval")); interval != 0 {
 		s.PollPace = retry.Pace{Min: interval, Max: interval}
-	}
-
-	names := slices.Concat(ruleNames(s.Rules), r.familyNames())
-	disabled := r.switches(m.Disable, at.AtName("disable"), names, blocks.allNamed)
-	enabled := r.switches(m.Enable, at.AtName("enable"), names, blocks.allNamed)
-	for _, name := range names {
-		if _, off := disabled[name]; off {
-			if at, on := enabled[name]; on {
-				r.fail(at, "Contradictory settings", "%q is in both enable and disable.", name)
-			}
-		}
 	}
 
 	for i := range s.Rules {
@@ -43,44 +34,9 @@ func (r *reader) settings(ctx context.Context, block types.Object, at path.Path)
 		everywhere.apply(rule)
 		byFamily[rule.Family].apply(rule)
 		blocks.tunings[rule.Name].apply(rule)
-		rule.Disabled = switchedOff(rule, disabled, enabled)
 	}
+	r.applySwitches(s, r.switchNames(m.Enable, at.AtName("enable")), r.switchNames(m.Disable, at.AtName("disable")), blocks.allNamed)
 	return s
-}
-
-// nameSet holds names, and where each was written.
-type nameSet map[string]path.Path
-
-func (s nameSet) has(name string) bool {
-	_, ok := s[name]
-	return ok
-}
-
-func switchedOff(rule *retry.Rule, disabled, enabled nameSet) bool {
-	switch family := string(rule.Family); {
-	case disabled.has(rule.Name):
-		return true
-	case enabled.has(rule.Name), enabled.has(family):
-		return false
-	case disabled.has(family) && !rule.Final:
-		// A final rule stays: without it, a later rule might wait on its errors.
-		return true
-	}
-	return rule.Disabled
-}
-
-// switches reads enable or disable. While some rule's name is unknown, any
-// entry might turn out to be that name.
-func (r *reader) switches(list types.List, at path.Path, valid []string, complete bool) nameSet {
-	set := nameSet{}
-	for value, at := range elements[types.String](r, list, at) {
-		name := value.ValueString()
-		if complete && !slices.Contains(valid, name) {
-			r.fail(at, "Unknown rule or family", "No rule or family is named %q. %s", name, suggestion(name, valid))
-		}
-		set[name] = at
-	}
-	return set
 }
 
 func (r *reader) familyBlocks(ctx context.Context, list types.List, at path.Path) map[retry.Family]tuning {

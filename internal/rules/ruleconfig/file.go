@@ -69,6 +69,9 @@ func Parse(name string, text io.Reader) (Settings, error) {
 
 // blockBody returns the inside of the file's retry block, or the whole file if it has none.
 func blockBody(name string, source []byte) (*hclsyntax.Body, hcl.Diagnostics) {
+	if problems := checkDepth(name, source); problems != nil {
+		return nil, problems
+	}
 	file, problems := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
 	body, ok := file.Body.(*hclsyntax.Body)
 	if !ok || problems.HasErrors() {

@@ -1,6 +1,7 @@
 package ruleconfig
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -104,6 +105,9 @@ retry {
     EOT
     except     = "never"
     phases     = ["create", "delete"]
+    after_write = true
+    recently   = ["created", "granted"]
+    advice     = "Ask for faster widgets."
     budget     = "90s"
     min_wait   = "2s"
     reason     = "Widgets are slow."
@@ -115,6 +119,7 @@ func TestOwnRuleComesFirstHoweverTheFileWasSaved(t *testing.T) {
 	want := append([]retry.Rule{{
 		Name: "mine", Family: Custom, Services: []string{"Widgets"}, Operations: []string{"Create*"}, Codes: []string{"Busy"},
 		Statuses: []int{503}, Message: `isn’t ready \(yet\)`, Except: "never", Phases: retry.Create | retry.Delete,
+		AfterWrite: true, Recently: retry.Created | retry.Granted, Advice: "Ask for faster widgets.",
 		Budget: 90 * time.Second, Pace: retry.Pace{Min: 2 * time.Second}, Reason: "Widgets are slow.",
 	}}, Default().Rules...)
 	crlf := strings.ReplaceAll(ownRule, "\n", "\r\n")
@@ -158,7 +163,10 @@ func TestMistakes(t *testing.T) {
 		{block("rule", `name = "conection-lost"`, `budget = "1m"`), "2:8", `Did you mean "connection-lost"?`},
 		{block("rule", `name = "conection-lost"`, `budget = "1m"`, `phases = ["read"]`), "2:8", `the nearest is "connection-lost"`},
 		{block("rule", `name = "network"`, `budget = "1m"`), "2:8", "is a family"},
-		{block("rule", `name = "connection-lost"`, `codes = ["X"]`), "3:9", "cannot be redefined"},
+		{block("rule", `name = "connection-lost"`, `advice = "Wait."`), "3:10", "can only be tuned"},
+		{block("rule", `name = "connection-lost"`, `codes = ["X"]`), "1:1", "has no bound"},
+		{bounded(`recently = ["grant"]`), "3:13", `Did you mean "granted"?`},
+		{bounded(`recently = []`), "3:12", "Empty condition"},
 		{block("rule", `name = "tls-untrusted"`, `budget = "1m"`), "2:8", "Final rule cannot wait"},
 		{block("rule", `name = "My Rule"`, `codes = ["X"]`, `budget = "1m"`), "2:8", "Invalid rule name"},
 		{bounded("") + bounded(""), "8:8", "Duplicate rule"},
@@ -188,9 +196,28 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+func TestDepthIsLimited(t *testing.T) {
+	for _, piece := range []string{"[", "(", "{a=", "!", "-", `"${`, "1+", "true?1:", "[1][*]", "f(", "<<E\n${", "1\nb{\nc="} {
+		_, err := Parse("f.hcl", strings.NewReader("disable = "+strings.Repeat(piece, 2*maxDepth)))
+		if err == nil || !strings.Contains(err.Error(), "up to 100 deep") {
+			t.Errorf("%q: %.200v", piece, err)
+		}
+	}
+	if _, err := Parse("f.hcl", strings.NewReader(`max_wait = "`+strings.Repeat("%{if true}", 2*maxDepth))); err == nil || !strings.Contains(err.Error(), "100 deep") {
+		t.Errorf("directives: %.200v", err)
+	}
+	wide := "disable = [" + strings.Repeat(`("network"), `, 2*maxDepth) + "]\n"
+	for i := range 2 * maxDepth {
+		wide += block("rule", fmt.Sprintf(`name = "r%d"`, i), `codes = ["[[[("]`, `final = !false`)
+	}
+	parse(t, wide)
+}
+
 func TestLengthenDoublesTheBudgetAndNothingElse(t *testing.T) {
-	for _, name := range []string{"mine", "connection-lost"} {
-		want := named(parse(t, ownRule), name)
+	for name, file := range map[string]string{
+		"mine": ownRule, "connection-lost": ownRule, "endpoint-silent": strings.Replace(ownRule, "mine", "endpoint-silent", 1),
+	} {
+		want := named(parse(t, file), name)
 		longer := Lengthen(want)
 		if want.Budget *= 2; !reflect.DeepEqual(named(parse(t, longer), name), want) {
 			t.Errorf("%s is lengthened by\n%s", name, longer)

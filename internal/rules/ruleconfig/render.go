@@ -19,7 +19,8 @@ func Lengthen(rule retry.Rule) string {
 		return ""
 	}
 	rule.Budget = min(2*rule.Budget, longest)
-	if r := (reader{catalog: Default().Rules}); r.builtIn(rule.Name) != nil {
+	// A user's rule may have taken a built-in one's name.
+	if b := newReader().builtIn(rule.Name); b != nil && b.Reason == rule.Reason && b.Source == rule.Source && b.Message == rule.Message {
 		return Render(retry.Rule{Name: rule.Name, Budget: rule.Budget})
 	}
 	return Render(rule)
@@ -47,13 +48,14 @@ func Render(rule retry.Rule) string {
 		if rule.Phases != 0 {
 			setTexts(body, "phases", PhaseNames(rule.Phases))
 		}
-		if rule.Final {
-			body.SetAttributeValue("final", cty.True)
-		}
+		setFlag(body, "after_write", rule.AfterWrite)
+		setTexts(body, "recently", RecentNames(rule.Recently))
+		setFlag(body, "final", rule.Final)
 		setDuration(body, "budget", rule.Budget)
 		setDuration(body, "min_wait", rule.Pace.Min)
 		setDuration(body, "max_wait", rule.Pace.Max)
 		setText(body, "reason", rule.Reason)
+		setText(body, "advice", rule.Advice)
 	})
 }
 
@@ -66,6 +68,12 @@ func render(fill func(block *hclwrite.Body)) string {
 func setText(body *hclwrite.Body, name, value string) {
 	if value != "" {
 		body.SetAttributeValue(name, cty.StringVal(value))
+	}
+}
+
+func setFlag(body *hclwrite.Body, name string, value bool) {
+	if value {
+		body.SetAttributeValue(name, cty.True)
 	}
 }
 
@@ -100,9 +108,4 @@ func Duration(d time.Duration) string {
 		text = strings.TrimSuffix(text, "0m")
 	}
 	return text
-}
-
-// PhaseNames spells a set of phases as a retry block does.
-func PhaseNames(phases retry.Phase) []string {
-	return strings.Split(phases.String(), ", ")
 }

@@ -38,7 +38,7 @@ func (r *reader) ruleBlocks(ctx context.Context, list types.List, at path.Path) 
 			continue
 		}
 		blocks.tunings[rule.Name] = t
-		if builtIn := r.builtIn(rule.Name); builtIn != nil {
+		if builtIn := r.builtIn(rule.Name); builtIn != nil && !m.matches() {
 			r.checkTuning(builtIn, &m, t, at)
 			continue
 		}
@@ -66,33 +66,41 @@ func (m *ruleModel) defining() []argument {
 		{"message", m.Message},
 		{"except", m.Except},
 		{"phases", m.Phases},
+		{"after_write", m.AfterWrite},
+		{"recently", m.Recently},
 		{"final", m.Final},
 		{"family", m.Family},
 		{"reason", m.Reason},
+		{"advice", m.Advice},
 	}
 }
 
-// checkTuning checks a block that names a built-in rule.
+// matches reports whether the block says which errors it is for, and so defines a rule.
+func (m *ruleModel) matches() bool {
+	return !m.Codes.IsNull() || !m.Statuses.IsNull() || !m.Message.IsNull()
+}
+
+// checkTuning checks a block that tunes a built-in rule.
 func (r *reader) checkTuning(builtIn *retry.Rule, m *ruleModel, t tuning, at path.Path) {
 	for _, arg := range m.defining() {
 		if !arg.value.IsNull() && !arg.value.IsUnknown() {
-			r.fail(at.AtName(arg.name), "Built-in rule cannot be redefined",
-				"%q is a built-in rule, which takes only budget, min_wait and max_wait. To set %s, write a rule under another name: "+
-					"yours are tried first.", builtIn.Name, arg.name)
+			r.fail(at.AtName(arg.name), "Built-in rule can only be tuned",
+				"%q is a built-in rule, which takes only budget, min_wait and max_wait. To set %s, write a rule of your own, "+
+					"with codes, statuses or a message.", builtIn.Name, arg.name)
 		}
 	}
 	if builtIn.Final && t != (tuning{}) {
 		r.fail(at.AtName("name"), "Final rule cannot wait",
-			"%q makes its errors fail at once, so it has no budget or pace. To wait on them, write a rule under another name.", builtIn.Name)
+			"%q makes its errors fail at once, so it has no budget or pace. To wait on them, write a rule of your own.", builtIn.Name)
 	}
 }
 
-// checkName reports whether a block with no built-in name can be a new rule.
+// checkName reports whether a block that tunes no built-in rule can be a new rule.
 func (r *reader) checkName(m *ruleModel, at path.Path) bool {
 	name := m.Name.ValueString()
 	switch {
-	case slices.Contains(r.familyNames(), name):
-		r.fail(at, "Name of a family", "%q is a family. Tune it in a family block, or give a new rule another name.", name)
+	case slices.Contains(r.familyNames(), name) && !m.matches():
+		r.fail(at, "Name of a family", "%q is a family. Tune it in a family block, or give a new rule codes, statuses or a message.", name)
 	case !slices.ContainsFunc(m.defining(), func(arg argument) bool { return !arg.value.IsNull() }):
 		r.fail(at, "Unknown rule", "No built-in rule is named %q. %s A new rule needs codes, statuses or a message.",
 			name, suggestion(name, ruleNames(r.catalog)))
@@ -146,11 +154,12 @@ func (r *reader) definition(m *ruleModel, at path.Path) retry.Rule {
 		Statuses:   r.statuses(m.Statuses, at.AtName("statuses")),
 		Message:    r.pattern(m.Message, at.AtName("message")),
 		Except:     r.pattern(m.Except, at.AtName("except")),
-		Phases:     r.phases(m.Phases, at.AtName("phases")),
+		Phases:     readSet(r, m.Phases, at.AtName("phases"), "phase", phaseNames),
+		AfterWrite: r.has(m.AfterWrite, at.AtName("after_write")) && m.AfterWrite.ValueBool(),
+		Recently:   readSet(r, m.Recently, at.AtName("recently"), "change", recentNames),
 		Final:      r.has(m.Final, at.AtName("final")) && m.Final.ValueBool(),
-	}
-	if r.has(m.Reason, at.AtName("reason")) {
-		rule.Reason = strings.TrimSpace(m.Reason.ValueString())
+		Reason:     r.sentence(m.Reason, at.AtName("reason")),
+		Advice:     r.sentence(m.Advice, at.AtName("advice")),
 	}
 	if rule.Final {
 		rule.Reason = cmp.Or(rule.Reason, "One of your own rules says that waiting cannot cure this error.")
@@ -195,20 +204,4 @@ func (r *reader) statuses(list types.List, at path.Path) []int {
 		}
 	}
 	return statuses
-}
-
-func (r *reader) phases(list types.List, at path.Path) retry.Phase {
-	r.refuseEmpty(list, at)
-	each := []retry.Phase{retry.Create, retry.Update, retry.Delete, retry.Read}
-	var phases retry.Phase
-	for value, at := range elements[types.String](r, list, at) {
-		name := value.ValueString()
-		if i := slices.IndexFunc(each, func(p retry.Phase) bool { return p.String() == name }); i >= 0 {
-			phases |= each[i]
-		} else {
-			r.fail(at, "Unknown phase", "No phase is named %q. Did you mean %q? The phases are %s.",
-				name, nearest.Name(name, PhaseNames(0)), retry.Phase(0))
-		}
-	}
-	return phases
 }

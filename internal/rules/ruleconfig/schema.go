@@ -8,8 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-
-	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 )
 
 const blockName = "retry"
@@ -46,8 +44,11 @@ type ruleModel struct {
 	Message    types.String `tfsdk:"message"`
 	Except     types.String `tfsdk:"except"`
 	Phases     types.List   `tfsdk:"phases"`
+	AfterWrite types.Bool   `tfsdk:"after_write"`
+	Recently   types.List   `tfsdk:"recently"`
 	Final      types.Bool   `tfsdk:"final"`
 	Reason     types.String `tfsdk:"reason"`
+	Advice     types.String `tfsdk:"advice"`
 }
 
 // Block returns the schema of the retry block, with its validation. Its value
@@ -88,8 +89,9 @@ func Block() schema.SingleNestedBlock {
 func ruleAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"name": schema.StringAttribute{
-			Required:            true,
-			MarkdownDescription: "Name of a built-in rule, or a new name in lower-case letters, digits, dots, hyphens and underscores.",
+			Required: true,
+			MarkdownDescription: "Lower-case letters, digits, dots, hyphens and underscores. " +
+				"A block with a built-in name tunes that rule, or takes its place if it has `codes`, `statuses` or `message`.",
 		},
 		"budget":     text("How long to keep trying, from the rule's first match in an operation. At most `24h`. A new rule needs one unless it is `final`."),
 		"min_wait":   text("Shortest pause between tries."),
@@ -102,8 +104,14 @@ func ruleAttributes() map[string]schema.Attribute {
 		"message":    text("Regular expression (RE2) that must be found in the error's message."),
 		"except":     text("Regular expression (RE2) that must not be found in the error's message."),
 		"phases":     texts("Any of `create`, `update`, `delete` and `read`. Defaults to all four."),
-		"final":      schema.BoolAttribute{Optional: true, MarkdownDescription: "Fail at once on a match, even if a built-in rule would wait."},
-		"reason":     text("Sentence that says what the error means. It is shown in logs and errors."),
+		"after_write": schema.BoolAttribute{
+			Optional: true, MarkdownDescription: "Match only after the operation has changed something, as when a new object is read back.",
+		},
+		"recently": texts("Any of `created`, `deleted` and `granted`: match only if the run has just done that to what the error is about. " +
+			"Only `exec` and `explain` know what a run has done, so the provider's own resources never match such a rule."),
+		"final":  schema.BoolAttribute{Optional: true, MarkdownDescription: "Fail at once on a match, even if a built-in rule would wait."},
+		"reason": text("Sentence that says what the error means. It is shown in logs and errors."),
+		"advice": text("Sentence that says what to do if the error lasts. It is shown when Settle gives up."),
 	}
 }
 
@@ -119,7 +127,7 @@ func texts(description string) schema.Attribute {
 // value gives the defaults. Anything unknown is an error on its attribute, so
 // a provider that can defer should do that first.
 func Decode(ctx context.Context, block types.Object) (Settings, diag.Diagnostics) {
-	r := reader{catalog: awsretry.Rules()}
+	r := newReader()
 	settings := r.settings(ctx, block, path.Root(blockName))
 	for _, at := range r.unknown {
 		r.fail(at, "Retry setting is not known yet",
@@ -142,7 +150,7 @@ func (blockValidator) Description(context.Context) string {
 func (v blockValidator) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
 
 func (blockValidator) ValidateObject(ctx context.Context, req validator.ObjectRequest, resp *validator.ObjectResponse) {
-	r := reader{catalog: awsretry.Rules()}
+	r := newReader()
 	r.settings(ctx, req.ConfigValue, req.Path)
 	resp.Diagnostics.Append(r.diags...)
 }

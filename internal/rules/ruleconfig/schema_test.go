@@ -65,6 +65,7 @@ func TestProviderAndFileAgree(t *testing.T) {
 		`null`: "",
 		`{"rule": [{"name": "mine", "services": ["Widgets"], "operations": ["Create*"], "codes": ["Busy"], "statuses": [503],
 			"message": "isn’t ready \\(yet\\)\n", "except": "never", "phases": ["create", "delete"],
+			"after_write": true, "recently": ["granted", "created"], "advice": "Ask for faster widgets.",
 			"budget": "90s", "min_wait": "2s", "reason": "Widgets are slow."}]}`: ownRule,
 	} {
 		got, validate, configure := serve(t.Context(), block, nil)
@@ -84,7 +85,7 @@ func TestValidationPointsAtTheAttribute(t *testing.T) {
 
 func TestAnyValueMayBeUnknownUntilConfigure(t *testing.T) {
 	const block = `{"disable": ["mine"], "max_wait": "1s", "family": [{"name": "network", "budget": "1m"}], "rule": [
-		{"name": "mine", "codes": ["X"], "budget": "1m"}, {"name": "stop", "message": "no way", "final": true}]}`
+		{"name": "mine", "codes": ["X"], "budget": "1m"}, {"name": "endpoint-silent", "budget": "1m"}, {"name": "stop", "message": "no way", "final": true}]}`
 	blockType := Block().Type().TerraformType(t.Context())
 	root := tftypes.NewAttributePath().WithAttributeName("retry").Steps()
 	value := must(tftypes.ValueFromJSONWithOpts([]byte(block), blockType, tftypes.ValueFromJSONOpts{}))

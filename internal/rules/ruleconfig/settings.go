@@ -16,15 +16,18 @@ const Custom retry.Family = "custom"
 
 // Settings is what a retry block comes to.
 type Settings struct {
-	// Rules holds the user's rules and then the whole catalog, tuned. Those that
-	// are switched off are marked [retry.Rule.Disabled].
+	// Rules holds the user's rules and then the built-in ones of other names,
+	// tuned. Those that are switched off are marked [retry.Rule.Disabled].
 	Rules []retry.Rule
 
 	// PollPace is zero unless the block sets it.
 	PollPace retry.Pace
+
+	own int // how many of the rules are the user's
 }
 
-// Default returns the settings that apply without a retry block.
+// Default returns the settings that apply without a retry block. Its rules are
+// the catalog.
 func Default() Settings {
 	return Settings{Rules: awsretry.Rules()}
 }

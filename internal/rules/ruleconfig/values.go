@@ -32,6 +32,8 @@ type reader struct {
 	unknown []path.Path
 }
 
+func newReader() *reader { return &reader{catalog: Default().Rules} }
+
 func (r *reader) fail(at path.Path, summary, format string, args ...any) {
 	r.diags.AddAttributeError(at, summary, fmt.Sprintf(format, args...))
 }
@@ -69,6 +71,13 @@ func model[M any](ctx context.Context, r *reader, object types.Object) M {
 	var m M
 	r.diags.Append(object.As(ctx, &m, basetypes.ObjectAsOptions{})...)
 	return m
+}
+
+func (r *reader) sentence(value types.String, at path.Path) string {
+	if !r.has(value, at) {
+		return ""
+	}
+	return strings.TrimSpace(value.ValueString())
 }
 
 // duration returns zero for a value that is absent or cannot be read.

@@ -93,6 +93,9 @@ func applies(rule retry.Rule) string {
 	if rule.AfterWrite {
 		limits = append(limits, "only after the operation has changed something")
 	}
+	if rule.Recently != 0 {
+		limits = append(limits, "only under exec and explain, to what the run has just "+strings.Join(ruleconfig.RecentNames(rule.Recently), " or "))
+	}
 	if rule.Rebuild {
 		limits = append(limits, "only where the request is built anew for each try")
 	}

@@ -12,7 +12,7 @@ func sample() []retry.Rule {
 	return []retry.Rule{
 		{
 			Name: "zone-busy", Family: "busy", Services: []string{"Route 53"}, Operations: []string{"Change*"}, Message: "a`b|c",
-			Phases: retry.Create, Budget: 2 * time.Minute, Disabled: true, Reason: "The <zone> is busy.", Source: "https://example.com/a",
+			Phases: retry.Create, Recently: retry.Created | retry.Granted, Budget: 2 * time.Minute, Disabled: true, Reason: "The <zone> is busy.", Source: "https://example.com/a",
 		},
 		{Name: "zone-busy-for-ever", Family: "busy", Codes: []string{"Stuck"}, Final: true},
 		{Name: "busy", Family: "other", Statuses: []int{409}, Budget: time.Second},
@@ -32,7 +32,8 @@ func TestReference(t *testing.T) {
 	for _, want := range []string{
 		"| [busy](#family-busy) | 2 | 1 | 1 | 2m |\n",
 		"## Family busy\n\n### zone-busy\n\nThe \\<zone> is busy.\n\n- Services: Route 53\n- Operations: `Change*`\n- Message: `` a`b|c ``\n" +
-			"- Phases: create\n- Applies: only if it is enabled\n- Budget: 2m, with pauses of 1.4s to 10s\n- Source: <https://example.com/a>\n",
+			"- Phases: create\n- Applies: only if it is enabled; only under exec and explain, to what the run has just created or granted\n" +
+			"- Budget: 2m, with pauses of 1.4s to 10s\n- Source: <https://example.com/a>\n",
 		"- Budget: none, as the error is final\n",
 	} {
 		if !strings.Contains(page, want) {

@@ -56,6 +56,7 @@ type jsonRule struct {
 	Except         string   `json:"except,omitempty"`
 	Phases         []string `json:"phases"`
 	AfterWrite     bool     `json:"after_write,omitempty"`
+	Recently       []string `json:"recently,omitempty"`
 	Rebuild        bool     `json:"rebuild,omitempty"`
 	Hold           bool     `json:"hold,omitempty"`
 	BudgetSeconds  float64  `json:"budget_seconds,omitempty"`
@@ -74,7 +75,7 @@ func WriteJSON(w io.Writer, rules []retry.Rule) error {
 			Name: rule.Name, Family: string(rule.Family), Enabled: !rule.Disabled, Final: rule.Final,
 			Services: rule.Services, Operations: rule.Operations, Codes: rule.Codes, Statuses: rule.Statuses,
 			Message: rule.Message, Except: rule.Except, Phases: ruleconfig.PhaseNames(rule.Phases),
-			AfterWrite: rule.AfterWrite, Rebuild: rule.Rebuild, Hold: rule.Hold,
+			AfterWrite: rule.AfterWrite, Recently: ruleconfig.RecentNames(rule.Recently), Rebuild: rule.Rebuild, Hold: rule.Hold,
 			Reason: rule.Reason, Advice: rule.Advice, Source: rule.Source,
 		}
 		if pace := rule.Pace.WithDefaults(); !rule.Final {

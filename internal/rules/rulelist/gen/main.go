@@ -5,8 +5,8 @@ import (
 	"log"
 	"os"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/rulelist"
-	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 )
 
 func main() {
@@ -14,7 +14,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: gen FILE")
 	}
-	if err := os.WriteFile(os.Args[1], []byte(rulelist.Reference(awsretry.Rules())), 0o644); err != nil { //nolint:gosec // a page of the manual
+	if err := os.WriteFile(os.Args[1], []byte(rulelist.Reference(ruleconfig.Default().Rules)), 0o644); err != nil { //nolint:gosec // a page of the manual
 		log.Fatal(err)
 	}
 }
