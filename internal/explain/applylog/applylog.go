@@ -10,7 +10,9 @@ import (
 	"iter"
 	"time"
 
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/textenc"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
@@ -60,7 +62,7 @@ type Done struct {
 func Errors(r io.Reader, done func(Done)) iter.Seq2[Error, error] {
 	return func(yield func(Error, error) bool) {
 		s := scanner{done: done, yield: func(e Error) bool { return yield(e, nil) }}
-		err := eachLine(textenc.NewReader(r), s.take)
+		err := eachLine(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), s.take)
 		s.finish(err == nil)
 		if err != nil && !s.stopped {
 			yield(Error{}, err)

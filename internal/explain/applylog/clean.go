@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 )
@@ -37,9 +36,6 @@ var mojibake = sync.OnceValue(func() *strings.Replacer {
 
 // clean returns a line as valid UTF-8 that holds only what a person saw of it.
 func clean(text string) string {
-	if !utf8.ValidString(text) {
-		text = fromCodePage(text)
-	}
 	if mayHaveEscapes(text) {
 		text = escapes.ReplaceAllString(text, "$1")
 	}
@@ -69,20 +65,3 @@ func mayHaveEscapes(text string) bool {
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
-// fromCodePage reads the bytes that are not UTF-8 as Windows saves text.
-func fromCodePage(text string) string {
-	const consoleBar = 0xb3 // │ in the OEM code pages
-	var out strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 {
-			if r = charmap.Windows1252.DecodeByte(text[0]); text[0] == consoleBar {
-				r = '│'
-			}
-		}
-		out.WriteRune(r)
-		text = text[size:]
-	}
-	return out.String()
-}

@@ -154,14 +154,15 @@ func TestEveryLayoutInEveryEncoding(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"CRLF": ends("\r\n"), "CR": ends("\r"), "CRCRLF": ends("\r\r\n"), "trailing spaces": ends("  \n"),
 		"UTF-16":             utf16,
-		"UTF-16BE, no mark":  encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
+		"UTF-16BE":           encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+		"UTF-8 with a mark":  encode(unicode.UTF8BOM),
 		"code page 1252":     misread(charmap.Windows1252),
 		"code page 850":      misread(charmap.CodePage850),
 		"PowerShell 5":       func(s string) string { return utf16(misread(charmap.CodePage437)(ends("\r\n")(s))) },
 		"question marks":     strings.NewReplacer("│", "?", "╷", "?", "╵", "?", "├", "?").Replace,
 		"ASCII bars":         strings.NewReplacer("│", "|", "╷", "", "╵", "").Replace,
 		"non-breaking space": strings.NewReplacer("│ ", "│\u00a0").Replace,
-		"ANSI":               strings.NewReplacer("│", "\xb3", "╷", "?", "╵", "?", "’", "\x92").Replace,
+		"ANSI":               strings.NewReplacer("│", "\xb3", "╷", "?", "╵", "?").Replace,
 	} {
 		for layout, log := range layouts() {
 			check(t, layout+" as "+name, save(log), wanted...)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
@@ -109,9 +108,6 @@ func (s *scanner) takeJSON(number int, raw []byte) bool {
 }
 
 func (s *scanner) decode(number int, unit string, object []byte) bool {
-	if !utf8.Valid(object) && len(object) <= 2*kept {
-		object = []byte(fromCodePage(string(object)))
-	}
 	var r record
 	if json.Unmarshal(object, &r) != nil {
 		return false

@@ -18,14 +18,26 @@ func eachLine(r io.Reader, take func(number int, line []byte) bool) error {
 	const room = maxLine + 1<<10
 	lines := bufio.NewScanner(r)
 	lines.Buffer(make([]byte, room>>8), room)
-	lines.Split(new(splitter).split)
-	number := 1
-	for ; lines.Scan(); number++ {
-		if len(lines.Bytes()) > maxLine {
-			return tooLong(number)
+	searched := 0 // so that a long line that arrives in pieces is searched once
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && len(data) <= maxLine && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
 		}
-		if !take(number, lines.Bytes()) {
-			return nil
+		searched = 0
+		return scanLines(data, atEOF)
+	})
+	number := 1
+	for lines.Scan() {
+		// A CR ends a line too, but CRCRLF is one line end that was converted twice.
+		for line := range bytes.SplitSeq(bytes.TrimSuffix(lines.Bytes(), []byte("\r")), []byte("\r")) {
+			if len(line) > maxLine {
+				return tooLong(number)
+			}
+			if !take(number, line) {
+				return nil
+			}
+			number++
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -38,46 +50,12 @@ func tooLong(number int) error {
 	return fmt.Errorf("line %d is longer than the limit of 16 MB. Check that this is the text output of an apply, or remove that line", number)
 }
 
-// splitter ends a line at LF, at CR, at CRLF, or at the CRCRLF that results
-// from converting line ends twice.
-type splitter struct {
-	searched int // so that a long line that arrives in pieces is searched once
-}
-
-func (s *splitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := s.searched + lineEnd(data[s.searched:])
-	rest := data[end:]
-	for _, ending := range [...]string{"\n", "\r\n", "\r\r\n"} {
-		if bytes.HasPrefix(rest, []byte(ending)) {
-			s.searched = 0
-			return end + len(ending), data[:end], nil
+// scanLines also makes room in a buffer that is full of lines that end in CR.
+func scanLines(data []byte, atEOF bool) (advance int, lines []byte, err error) {
+	if advance, lines, err = bufio.ScanLines(data, atEOF); advance == 0 && len(data) > maxLine {
+		if end := bytes.LastIndexByte(bytes.TrimRight(data, "\r"), '\r') + 1; end > 0 {
+			return end, data[:end], nil
 		}
 	}
-	if len(data) == 0 || !atEOF && len(rest) < len("\r\r\n") {
-		s.searched = end
-		return 0, nil, nil
-	}
-	s.searched = 0
-	return min(end+1, len(data)), data[:end], nil
-}
-
-// lineEnd returns the index of the first CR or LF, or len(data). It looks a
-// window at a time, or a text with only one kind would be searched to its end
-// for the other on every line.
-func lineEnd(data []byte) int {
-	const window = 512
-	for start := 0; start < len(data); start += window {
-		part := data[start:min(start+window, len(data))]
-		lf := bytes.IndexByte(part, '\n')
-		if lf >= 0 {
-			part = part[:lf]
-		}
-		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
-			return start + cr
-		}
-		if lf >= 0 {
-			return start + lf
-		}
-	}
-	return len(data)
+	return advance, lines, err
 }

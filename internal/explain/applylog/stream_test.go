@@ -90,6 +90,14 @@ func TestLineLimit(t *testing.T) {
 	}
 }
 
+func TestLongLogWithOnlyCarriageReturns(t *testing.T) {
+	const width = 1 << 10
+	log := must(io.ReadAll(repeated(strings.Repeat("x", width-1)+"\r", maxLine+2*width)))
+	if got := read(t, string(log)+"Error: last\r"); len(got) != 1 || got[0].Line != maxLine/width+3 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func FuzzErrors(f *testing.F) {
 	for _, log := range layouts() {
 		f.Add([]byte(log))

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/textenc"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxFileSize = 1 << 20
@@ -37,7 +37,7 @@ func Load(name string) (Settings, error) {
 
 // Parse is [Load] for text from elsewhere. The name is used in errors.
 func Parse(name string, text io.Reader) (Settings, error) {
-	source, err := io.ReadAll(io.LimitReader(textenc.NewReader(text), maxFileSize+1))
+	source, err := io.ReadAll(io.LimitReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
 	if err != nil {
 		return Settings{}, fmt.Errorf("reading rules: %w", err)
 	}

@@ -128,7 +128,7 @@ func TestOwnRuleComesFirstHoweverTheFileWasSaved(t *testing.T) {
 		t.Fatal(err)
 	}
 	for form, text := range map[string]string{
-		"plain": ownRule, "CRLF": crlf, "mark": "\uFEFF" + ownRule, "UTF-16": utf16, "UTF-16 without a mark": utf16[2:],
+		"plain": ownRule, "CRLF": crlf, "mark": "\uFEFF" + ownRule, "UTF-16": utf16,
 		"CR":            strings.ReplaceAll(ownRule, "\n", "\r"),
 		"contents only": strings.TrimSuffix(strings.Replace(ownRule, "retry {", "", 1), "}\n"),
 	} {
