@@ -34,7 +34,7 @@ func TestMeets(t *testing.T) {
 			"": true, "6.46": true, "= 6.45.0": false, "!= 6.46.0": false, ">= 5.0, < 7": true, ">=5,<6": false, "> 6.46.0": false, "<= 6.46": true,
 			"~> 6": true, "~> 5": false, "~> 6.1": true, "~> 6.47": false, "~> 6.46.0": true, "~> 6.45.0": false,
 		},
-		"7.0.0-beta1": {"7.0.0-beta1": true, ">= 5.0": true, "7.0.0": false, "~> 6.0": false},
+		"7.0.0-beta1": {"7.0.0-beta1": true, ">= 5.0": true, "7.0.0": false, "~> 6.0": true, "~> 5.0": false},
 	} {
 		for constraint, want := range constraints {
 			if got, err := (Provider{Version: version.Must(version.NewSemver(locked))}).Meets(constraint); err != nil || got != want {
@@ -42,7 +42,7 @@ func TestMeets(t *testing.T) {
 			}
 		}
 	}
-	for _, constraint := range []string{"latest", "=> 1", ">= 1,"} {
+	for _, constraint := range []string{"latest", "=> 1", "> 99999999999999999999"} {
 		if _, err := (Provider{Version: version.Must(version.NewSemver("1.0.0"))}).Meets(constraint); err == nil {
 			t.Errorf("%q was accepted", constraint)
 		}

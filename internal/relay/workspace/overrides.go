@@ -2,9 +2,12 @@ package workspace
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl" // version 1, which is what the CLI reads its own configuration with
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
 )
@@ -17,30 +20,18 @@ type Override struct {
 
 // Overrides returns the providers that the CLI would take from a developer's build.
 func (c Command) Overrides() []Override {
-	// The files are HCL 1 or JSON. Their quoted keys are an error to the HCL 2 parser.
-	var (
-		text    = `"(?:[^"\\\n]|\\.)*"`
-		comment = regexp.MustCompile(text + `|#.*|//.*|(?s:/\*.*?\*/)`)
-		block   = regexp.MustCompile(`\bdev_overrides"?[\s=:\[]*\{((?:` + text + `|[^"}])*)\}`)
-		entry   = regexp.MustCompile(`"?([^\s"=,]+?)"?\s*[=:]\s*` + text)
-	)
 	var overrides []Override
 	for _, file := range c.cliConfigFiles() {
-		content, err := os.ReadFile(file)
-		if err != nil {
-			continue
+		content, _ := os.ReadFile(file)
+		var config struct {
+			Installation struct {
+				Overrides map[string]string `hcl:"dev_overrides"`
+			} `hcl:"provider_installation"`
 		}
-		content = comment.ReplaceAllFunc(content, func(match []byte) []byte {
-			if match[0] == '"' {
-				return match
-			}
-			return nil
-		})
-		for _, body := range block.FindAllSubmatch(content, -1) {
-			for _, key := range entry.FindAllSubmatch(body[1], -1) {
-				if address, err := lockfile.ParseAddress(string(key[1])); err == nil {
-					overrides = append(overrides, Override{address, file})
-				}
+		_ = hcl.Unmarshal(content, &config) // the CLI reports a broken one
+		for _, key := range slices.Sorted(maps.Keys(config.Installation.Overrides)) {
+			if address, err := lockfile.ParseAddress(key); err == nil {
+				overrides = append(overrides, Override{address, file})
 			}
 		}
 	}

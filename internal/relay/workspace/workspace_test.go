@@ -117,11 +117,22 @@ func TestOverrides(t *testing.T) {
     /* "also/out" = "/x" } */
     "example.com/a/b" = "C:\\{x}"
   }
-}`
+  filesystem_mirror {
+    path    = "/m"
+    include = ["a/b"]
+  }
+  direct {}
+}
+credentials "example.com" { token = "x" }`
 	for name, c := range map[string]struct{ program, file, content, want string }{
-		"main file":     {"terraform", ".terraformrc", hcl, "[hashicorp/aws example.com/a/b]"},
+		"main file":     {"terraform", ".terraformrc", hcl, "[example.com/a/b hashicorp/aws]"},
 		"directory":     {"terraform", ".terraform.d/a.tfrc.json", `{"provider_installation":{"dev_overrides":{"a/b":"/x"}}}`, "[a/b]"},
-		"OpenTofu's":    {"tofu", ".tofurc", hcl, "[hashicorp/aws example.com/a/b]"},
+		"JSON lists":    {"terraform", ".terraformrc", `{"provider_installation":[{"dev_overrides":[{"a/b":"/x"}],"direct":[{}]}]}`, "[a/b]"},
+		"JSON, mixed":   {"terraform", ".terraformrc", `{"provider_installation":{"direct":{},"dev_overrides":{"a/b":"/x"},"network_mirror":{"url":"u"}}}`, "[a/b]"},
+		"with equals":   {"terraform", ".terraformrc", "provider_installation { dev_overrides = { aws = <<E\n/x\nE\n} }", "[hashicorp/aws]"},
+		"two blocks":    {"terraform", ".terraformrc", `provider_installation { dev_overrides { "a/b" = "/x" } dev_overrides { "c/d" = "/x" } }`, "[a/b c/d]"},
+		"broken":        {"terraform", ".terraformrc", `provider_installation { dev_overrides {`, "[]"},
+		"OpenTofu's":    {"tofu", ".tofurc", hcl, "[example.com/a/b hashicorp/aws]"},
 		"the other CLI": {"terraform", ".tofurc", hcl, "[]"},
 		"commented out": {"terraform", ".terraformrc", "# dev_overrides {\n#  \"a/b\" = \"/x\"\n# }", "[]"},
 	} {
