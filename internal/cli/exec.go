@@ -30,10 +30,10 @@ run as they are. Progress goes to standard error, and the exit code is the CLI's
 			rules := rulesFlag(flags)
 			report := flags.String("report", "", "append a line of JSON to `FILE` for each change that waited")
 			return func(_ context.Context, env Env, args []string) error {
-				if supervise.RunGuard() {
+				if supervise.RunWatchdog() {
 					return nil
 				}
-				return runExec(relay.Options{Command: args, Report: *report, Messages: env.Stderr, GuardArgs: []string{"exec"}}, named, *rules)
+				return runExec(relay.Options{Command: args, Report: *report, Messages: env.Stderr, WatchdogArgs: []string{"exec"}}, named, *rules)
 			}
 		},
 	}

@@ -53,8 +53,8 @@ type Options struct {
 	// Messages gets the relay's own output, and providers' logs and crashes.
 	Messages io.Writer
 
-	// GuardArgs are the arguments with which this program calls [supervise.RunGuard].
-	GuardArgs []string
+	// WatchdogArgs are the arguments with which this program calls [supervise.RunWatchdog].
+	WatchdogArgs []string
 }
 
 // Run runs the command and returns its exit code. With an error, the command has not been run.
@@ -95,7 +95,7 @@ func Run(options Options) (int, error) {
 		r := run{Options: options, command: command, cli: cli, log: log, entries: maps.Clone(users)}
 		return r.relayed(providers)
 	}
-	supervisor, err := supervise.Start(options.GuardArgs, "")
+	supervisor, err := supervise.Start(options.WatchdogArgs, "")
 	if err != nil {
 		return 0, err
 	}
@@ -122,7 +122,7 @@ func (r *run) relayed(providers []lockfile.Provider) (int, error) {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(sockets) }()
-	supervisor, err := supervise.Start(r.GuardArgs, sockets)
+	supervisor, err := supervise.Start(r.WatchdogArgs, sockets)
 	if err != nil {
 		return 0, err
 	}

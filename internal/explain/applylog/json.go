@@ -11,11 +11,11 @@ import (
 
 // record is the part of a line of -json output that is of use.
 type record struct {
-	Level      string      `json:"@level"`
-	Message    clipped     `json:"@message"`
-	Diagnostic *diagnostic `json:"diagnostic"`
-	Type       string      `json:"type"`
-	Hook       hook        `json:"hook"`
+	Level      string          `json:"@level"`
+	Message    clipped         `json:"@message"`
+	Diagnostic *jsonDiagnostic `json:"diagnostic"`
+	Type       string          `json:"type"`
+	Hook       hook            `json:"hook"`
 }
 
 type hook struct {
@@ -57,10 +57,10 @@ func (r record) progress() (progress, bool) {
 
 // validation is the output of validate -json, which is always indented.
 type validation struct {
-	Diagnostics []diagnostic `json:"diagnostics"`
+	Diagnostics []jsonDiagnostic `json:"diagnostics"`
 }
 
-type diagnostic struct {
+type jsonDiagnostic struct {
 	Severity string  `json:"severity"`
 	Summary  clipped `json:"summary"`
 	Detail   clipped `json:"detail"`
@@ -119,12 +119,12 @@ func (s *scanner) decode(number int, unit string, object []byte) bool {
 	} else if r.Diagnostic != nil {
 		s.emitDiagnostic(number, unit, *r.Diagnostic)
 	} else if summary, ok := strings.CutPrefix(string(r.Message), "Error: "); ok {
-		s.emitDiagnostic(number, unit, diagnostic{Severity: r.Level, Summary: clipped(summary)})
+		s.emitDiagnostic(number, unit, jsonDiagnostic{Severity: r.Level, Summary: clipped(summary)})
 	}
 	return r.Level != "" || r.Diagnostic != nil
 }
 
-func (s *scanner) emitDiagnostic(number int, unit string, d diagnostic) {
+func (s *scanner) emitDiagnostic(number int, unit string, d jsonDiagnostic) {
 	if d.Severity != "error" {
 		return
 	}

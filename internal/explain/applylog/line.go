@@ -14,7 +14,7 @@ const (
 	top            // ╷
 	side           // │
 	bottom         // ╵
-	maybeSide      // what an encoding without those characters made of any of them
+	maybeSide      // a stand-in for any of them, such as | or ?
 )
 
 // line is a line of output, taken apart.

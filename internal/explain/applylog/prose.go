@@ -19,7 +19,7 @@ func clip[T string | []byte](text T) string {
 // prose joins wrapped lines into paragraphs, in bounded memory.
 type prose struct {
 	text  []byte
-	ended bool // the last paragraph has
+	ended bool // the next text starts a paragraph
 }
 
 func (p *prose) add(line string) {

@@ -92,7 +92,7 @@ func (s *scanner) advance(unit string, p progress) {
 
 // endRun yields the errors of a unit's run before anything of its next.
 func (s *scanner) endRun(unit string) {
-	s.closeWhere(func(d *draft) bool { return unitOf(d.stream) == unit })
+	s.closeWhere(func(d *diagnostic) bool { return unitOf(d.stream) == unit })
 	if r, ok := s.runs.units.get(unit); ok {
 		*r = run{}
 	}

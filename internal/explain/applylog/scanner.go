@@ -10,8 +10,8 @@ const (
 	// maxOpen bounds the diagnostics that interleaved streams have open at once.
 	maxOpen = 32
 
-	// lookBack is how many lines may precede the first sure sign of a bare error.
-	lookBack = 6
+	// maxLeadIn is how many lines may precede the first sure sign of a bare error.
+	maxLeadIn = 6
 
 	// maxUnmarked is the size of the longest input that is taken for one error.
 	maxUnmarked = 4 << 10
@@ -25,7 +25,7 @@ type scanner struct {
 
 	runs runs
 
-	open []*draft // oldest first
+	open []*diagnostic // oldest first
 
 	// recent holds the last lines that belonged to nothing, oldest first.
 	recent [][]byte
@@ -76,10 +76,10 @@ func mayStartDiagnostic(raw []byte) bool {
 }
 
 func (s *scanner) remember(raw []byte) {
-	if len(s.recent) == lookBack {
+	if len(s.recent) == maxLeadIn {
 		oldest := s.recent[0]
 		copy(s.recent, s.recent[1:])
-		s.recent[lookBack-1] = oldest
+		s.recent[maxLeadIn-1] = oldest
 	} else {
 		s.recent = append(s.recent, nil)
 	}
@@ -89,11 +89,11 @@ func (s *scanner) remember(raw []byte) {
 
 // takeLine reports whether the line belongs to a diagnostic.
 func (s *scanner) takeLine(l line) bool {
-	// Among lines without labels, what looks like one is a word that wrapping put first.
+	// Among lines without labels, a word in brackets only starts a line because the text was wrapped.
 	if len(s.open) == 1 && s.open[0].stream == "" && !s.open[0].afterBlank && l.edge == noEdge && !l.logged() && !l.isHeader() {
 		l.stream, l.text = "", strings.TrimSpace(l.stream+" "+l.text)
 	}
-	if i := slices.IndexFunc(s.open, func(d *draft) bool { return d.stream == l.stream }); i >= 0 {
+	if i := slices.IndexFunc(s.open, func(d *diagnostic) bool { return d.stream == l.stream }); i >= 0 {
 		if s.open[i].take(l) {
 			return true
 		}
@@ -114,18 +114,18 @@ func (s *scanner) takeLine(l line) bool {
 	return true
 }
 
-// expire closes a diagnostic whose stream fell silent, so that the rest of the
+// expire closes a diagnostic whose stream has no more lines, so that the rest of the
 // log can be skimmed.
 func (s *scanner) expire(number int) {
-	const patience = 1000 // lines
-	if len(s.open) > 0 && number-s.open[0].line > patience {
+	const maxLines = 1000 // lines
+	if len(s.open) > 0 && number-s.open[0].line > maxLines {
 		s.close(0)
 	}
 }
 
-// begin returns the draft that a line starts, or nil.
-func (s *scanner) begin(l line) *draft {
-	d := &draft{stream: l.stream, line: l.number}
+// begin returns the diagnostic that a line starts, or nil.
+func (s *scanner) begin(l line) *diagnostic {
+	d := &diagnostic{stream: l.stream, line: l.number}
 	if summary, warning, ok := l.header(); ok {
 		if d.warning = warning; l.edge != noEdge {
 			d.form, d.framed = boxed, s.underTop(l)
@@ -187,13 +187,13 @@ func (s *scanner) close(i int) {
 	s.emit(Error{Line: d.line, Unit: unitOf(d.stream), Address: d.address, Text: text})
 }
 
-func (s *scanner) closeWhere(match func(*draft) bool) {
+func (s *scanner) closeWhere(match func(*diagnostic) bool) {
 	for i := slices.IndexFunc(s.open, match); i >= 0; i = slices.IndexFunc(s.open, match) {
 		s.close(i)
 	}
 }
 
-func (s *scanner) closeAll() { s.closeWhere(func(*draft) bool { return true }) }
+func (s *scanner) closeAll() { s.closeWhere(func(*diagnostic) bool { return true }) }
 
 func (s *scanner) emit(e Error) {
 	r := s.runs.of(e.Unit)

@@ -2,5 +2,5 @@ package child
 
 import "syscall"
 
-// attributes has the kernel end a provider with the wrapper, in case the guard is killed too.
+// attributes has the kernel end a provider with the wrapper, in case the watchdog is killed too.
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }

@@ -1,10 +1,10 @@
 // Package supervise runs the CLI so that each signal reaches it once, and no
 // process outlives a wrapper that is killed.
 //
-// Both rest on the guard, a second copy of this program in the same process
-// group. A signal that the guard also got went to the whole group, as a
-// terminal's does, so the CLI has it already. When the guard's input closes, it
-// ends whatever the wrapper left running.
+// Both rest on the watchdog, a second copy of this program in the same process
+// group. A signal that the watchdog also got went to the whole group, as a
+// terminal's does, so the CLI has it already. When the watchdog's input closes,
+// it ends whatever the wrapper left running.
 package supervise
 
 import (
@@ -22,7 +22,7 @@ import (
 )
 
 // relayed lists the signals to pass on. A hangup that is ignored, as under nohup,
-// stays so. SIGINT is ignored in a script's background job, but the CLI heeds it
+// stays so. SIGINT is ignored in a script's background job, but the CLI reacts to it
 // all the same.
 func relayed() []os.Signal {
 	return append(slices.DeleteFunc([]os.Signal{syscall.SIGHUP, syscall.SIGQUIT}, signal.Ignored), os.Interrupt, syscall.SIGTERM)
@@ -30,35 +30,35 @@ func relayed() []os.Signal {
 
 // Supervisor looks after the processes of one run.
 type Supervisor struct {
-	guard   *exec.Cmd
-	orders  io.WriteCloser
-	answers *bufio.Scanner
+	watchdog *exec.Cmd
+	orders   io.WriteCloser
+	answers  *bufio.Scanner
 
 	signals    chan os.Signal
 	brokenPipe chan os.Signal
 }
 
-// Start starts the guard, by running this program with args, which must lead to
-// [RunGuard]. The directory scratch, if given, is removed when the run ends.
+// Start starts the watchdog, by running this program with args, which must lead to
+// [RunWatchdog]. The directory scratch, if given, is removed when the run ends.
 func Start(args []string, scratch string) (*Supervisor, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	s := &Supervisor{guard: exec.Command(self, args...), signals: make(chan os.Signal, 16), brokenPipe: make(chan os.Signal, 1)}
-	s.guard.Env = append(os.Environ(), guardVariable+"="+scratch)
-	if s.orders, err = s.guard.StdinPipe(); err != nil {
+	s := &Supervisor{watchdog: exec.Command(self, args...), signals: make(chan os.Signal, 16), brokenPipe: make(chan os.Signal, 1)}
+	s.watchdog.Env = append(os.Environ(), watchdogVariable+"="+scratch)
+	if s.orders, err = s.watchdog.StdinPipe(); err != nil {
 		return nil, err
 	}
-	answers, err := s.guard.StdoutPipe()
+	answers, err := s.watchdog.StdoutPipe()
 	if err != nil {
 		return nil, err
 	}
-	if err := s.guard.Start(); err != nil {
-		return nil, fmt.Errorf("starting the process guard: %w", err)
+	if err := s.watchdog.Start(); err != nil {
+		return nil, fmt.Errorf("starting the watchdog process: %w", err)
 	}
 	if s.answers = bufio.NewScanner(answers); !s.answers.Scan() {
-		return nil, errors.Join(errors.New("the process guard did not start"), s.guard.Wait())
+		return nil, errors.Join(errors.New("the watchdog process did not start"), s.watchdog.Wait())
 	}
 	return s, nil
 }
@@ -73,7 +73,7 @@ func (s *Supervisor) Adopt(pid int) (release func()) {
 func (s *Supervisor) order(order string, number int) { _, _ = fmt.Fprintln(s.orders, order, number) }
 
 // Run runs the CLI to its end and returns its exit code. It calls interrupted
-// on any signal. Until Run, a signal ends the wrapper and the guard tidies up.
+// on any signal. Until Run, a signal ends the wrapper and the watchdog tidies up.
 func (s *Supervisor) Run(cli *exec.Cmd, interrupted func()) (int, error) {
 	if err := s.launch(cli); err != nil {
 		return 0, err
@@ -127,13 +127,13 @@ func (s *Supervisor) wentToGroup(got os.Signal) bool {
 	if s.order(orderSaw, int(number)); s.answers.Scan() {
 		return s.answers.Text() == "true"
 	}
-	return got == os.Interrupt // the guard is gone, and a second Ctrl-C would make the CLI abandon its state
+	return got == os.Interrupt // the watchdog is gone, and a second Ctrl-C would make the CLI abandon its state
 }
 
-// Close ends the guard, and with it any process that has not been released.
+// Close ends the watchdog, and with it any process that has not been released.
 func (s *Supervisor) Close() {
 	_ = s.orders.Close()
-	_ = s.guard.Wait()
+	_ = s.watchdog.Wait()
 	signal.Stop(s.signals)
 	signal.Stop(s.brokenPipe)
 }

@@ -13,10 +13,10 @@ import (
 	"testing"
 )
 
-// TestMain lets the test binary be the wrapper, the guard, and a CLI that prints the signals it gets.
+// TestMain lets the test binary be the wrapper, the watchdog, and a CLI that prints the signals it gets.
 func TestMain(m *testing.M) {
 	switch role := os.Args[len(os.Args)-1]; {
-	case RunGuard():
+	case RunWatchdog():
 	case role == "wrapper":
 		s, err := Start(nil, "")
 		if err != nil {
@@ -99,7 +99,7 @@ func TestEachSignalArrivesOnce(t *testing.T) {
 	}
 }
 
-func TestGuardEndsWhatAKilledWrapperLeaves(t *testing.T) {
+func TestWatchdogEndsWhatAKilledWrapperLeaves(t *testing.T) {
 	wrapper := exec.Command(os.Args[0], "wrapper")
 	wrapper.Env = append(os.Environ(), "TEST_PROVIDER=1")
 	stdout, _ := wrapper.StdoutPipe()

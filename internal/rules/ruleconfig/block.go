@@ -12,7 +12,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// settings reads a whole block. The result holds only if r has had no setbacks.
+// settings reads a whole block. The result holds only if r found no problems.
 func (r *reader) settings(ctx context.Context, block types.Object, at path.Path) Settings {
 	if !r.has(block, at) {
 		return Settings{Rules: r.catalog}

@@ -27,7 +27,7 @@ func (r *reader) ruleBlocks(ctx context.Context, list types.List, at path.Path) 
 	named := 0
 	for object, at := range elements[types.Object](r, list, at) {
 		m := model[ruleModel](ctx, r, object)
-		before := r.setbacks()
+		before := r.problems()
 		t, rule := r.tuning(m.tuningModel, at), r.definition(&m, at)
 		if !r.has(m.Name, at.AtName("name")) {
 			continue
@@ -42,7 +42,7 @@ func (r *reader) ruleBlocks(ctx context.Context, list types.List, at path.Path) 
 			r.checkTuning(builtIn, &m, t, at)
 			continue
 		}
-		if r.checkName(&m, at.AtName("name")) && r.setbacks() == before {
+		if r.checkName(&m, at.AtName("name")) && r.problems() == before {
 			r.checkOwn(rule, t, at)
 		}
 		blocks.own = append(blocks.own, rule)

@@ -38,7 +38,7 @@ func (t tuning) apply(rule *retry.Rule) {
 	}
 }
 
-// bound sets the bounds of p. One that is set here moves the other out of its way.
+// bound sets the bounds of p. If only one is set and passes the other, both take its value.
 func (t tuning) bound(p retry.Pace) retry.Pace {
 	if t.minWait != 0 {
 		p.Min = t.minWait

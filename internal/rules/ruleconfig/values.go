@@ -38,8 +38,8 @@ func (r *reader) fail(at path.Path, summary, format string, args ...any) {
 	r.diags.AddAttributeError(at, summary, fmt.Sprintf(format, args...))
 }
 
-// setbacks counts the values that could not be read so far.
-func (r *reader) setbacks() int { return len(r.diags) + len(r.unknown) }
+// problems counts the values so far that were invalid or unknown.
+func (r *reader) problems() int { return len(r.diags) + len(r.unknown) }
 
 // has reports whether a value is set and known.
 func (r *reader) has(value attr.Value, at path.Path) bool {

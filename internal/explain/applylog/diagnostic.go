@@ -20,8 +20,8 @@ const (
 	maxParagraphs = 4
 )
 
-// draft is a diagnostic whose end has not been seen yet.
-type draft struct {
+// diagnostic is an error or warning whose end has not been seen yet.
+type diagnostic struct {
 	stream  string
 	line    int
 	form    form
@@ -43,8 +43,8 @@ type draft struct {
 	strays     int
 }
 
-// take adds a line to the draft, or reports that the draft ended before it.
-func (d *draft) take(l line) bool {
+// take adds a line to the diagnostic, or reports that the diagnostic ended before it.
+func (d *diagnostic) take(l line) bool {
 	if d.inSnippet && d.form != boxed && l.edge != noEdge && l.edge != top && !l.isHeader() {
 		return true // the values under a snippet have a bar of their own
 	}
@@ -66,7 +66,7 @@ func (d *draft) take(l line) bool {
 	return true
 }
 
-func (d *draft) endsBefore(l line) bool {
+func (d *diagnostic) endsBefore(l line) bool {
 	if l.isHeader() {
 		// In a box, these words can start a wrapped line or be quoted from a script.
 		return !d.framed || d.afterBlank && d.address == ""
@@ -83,7 +83,7 @@ func (d *draft) endsBefore(l line) bool {
 }
 
 // complete reports whether the text ends as an error of the old SDK does.
-func (d *draft) complete() bool {
+func (d *diagnostic) complete() bool {
 	tail := string(d.text.text[max(len(d.text.text)-80, 0):])
 	_, id, found := strings.Cut(tail, "request id: ")
 	return found && !strings.Contains(id, " ")
@@ -91,7 +91,7 @@ func (d *draft) complete() bool {
 
 // takeStray handles a line without an edge inside a box: a terminal wrapped the
 // summary, another program wrote in between, or the box was cut short.
-func (d *draft) takeStray(l line) bool {
+func (d *diagnostic) takeStray(l line) bool {
 	if l.text == "" {
 		return true
 	}
@@ -107,7 +107,7 @@ func (d *draft) takeStray(l line) bool {
 	return true
 }
 
-func (d *draft) takeBlank() bool {
+func (d *diagnostic) takeBlank() bool {
 	if !d.afterBlank && !d.inSnippet {
 		d.paragraphs++
 	}
@@ -123,7 +123,7 @@ func (d *draft) takeBlank() bool {
 
 // takeLocation consumes the lines that say where an error arose. They quote
 // the user's source, which may hold secrets and words that a rule looks for.
-func (d *draft) takeLocation(l line) bool {
+func (d *diagnostic) takeLocation(l line) bool {
 	if d.inSnippet && snippetLine.MatchString(l.text) {
 		return true
 	}
@@ -150,7 +150,7 @@ func (d *draft) takeLocation(l line) bool {
 	return false
 }
 
-func (d *draft) located(address string) {
+func (d *diagnostic) located(address string) {
 	if d.address == "" {
 		d.address = address
 	}
@@ -159,7 +159,7 @@ func (d *draft) located(address string) {
 	d.held, d.inSnippet = prose{}, true
 }
 
-func (d *draft) add(text string) {
+func (d *diagnostic) add(text string) {
 	switch {
 	case d.warning:
 	case d.holding:
@@ -170,8 +170,8 @@ func (d *draft) add(text string) {
 	}
 }
 
-// finalText includes what was held if that is Settle's account of its wait.
-func (d *draft) finalText() string {
+// finalText includes what was held if that is Settle's summary of its wait.
+func (d *diagnostic) finalText() string {
 	held, _, _ := strings.Cut(d.held.String(), "\n")
 	if strings.Contains(held, "Stopped after ") || strings.HasPrefix(held, "Settle stopped after ") {
 		d.text.endParagraph()

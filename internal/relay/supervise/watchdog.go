@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-const guardVariable = "SETTLE_EXEC_GUARD"
+const watchdogVariable = "SETTLE_EXEC_WATCHDOG"
 
-// The orders that the guard reads, each followed by a number.
+// The orders that the watchdog reads, each followed by a number.
 const (
 	orderKill   = "kill"   // this provider, if the wrapper dies
 	orderStop   = "stop"   // this CLI, if the wrapper dies
@@ -21,16 +21,16 @@ const (
 )
 
 const (
-	// signalSkew is how much later than the wrapper the guard may learn of a signal to both.
+	// signalSkew is how much later than the wrapper the watchdog may learn of a signal to both.
 	signalSkew = 200 * time.Millisecond
 
 	// orphanGrace is how long an orphaned CLI has to save its state and release its lock.
 	orphanGrace = time.Minute
 )
 
-// RunGuard does the guard's work if this process was started as one, and reports whether it was.
-func RunGuard() bool {
-	scratch, ok := os.LookupEnv(guardVariable)
+// RunWatchdog does the watchdog's work if this process was started as one, and reports whether it was.
+func RunWatchdog() bool {
+	scratch, ok := os.LookupEnv(watchdogVariable)
 	if !ok {
 		return false
 	}
@@ -39,8 +39,8 @@ func RunGuard() bool {
 	signal.Ignore(syscall.SIGPIPE)
 	_, _ = fmt.Fprintln(os.Stdout, true)
 
-	orphans := obey(os.Stdin, os.Stdout, signals)
-	// The CLI hears first, so that it starts nothing new when its providers go.
+	orphans := readOrders(os.Stdin, os.Stdout, signals)
+	// The CLI is signalled first, so that it starts nothing new when its providers go.
 	var cli *os.Process
 	for pid, order := range orphans {
 		if process, err := os.FindProcess(pid); err == nil && order == orderStop && process.Signal(syscall.SIGTERM) == nil {
@@ -61,8 +61,8 @@ func RunGuard() bool {
 	return true
 }
 
-// obey follows orders until the wrapper is gone, and returns the processes that it left.
-func obey(orders io.Reader, answers io.Writer, signals <-chan os.Signal) map[int]string {
+// readOrders runs until the wrapper is gone, and returns the processes that it left.
+func readOrders(orders io.Reader, answers io.Writer, signals <-chan os.Signal) map[int]string {
 	children, unclaimed := map[int]string{}, map[os.Signal]int{}
 	for lines := bufio.NewScanner(orders); lines.Scan(); {
 		var order string
