@@ -46,9 +46,9 @@ func newClassifier(rules []Rule) (classifier, error) {
 	return c, nil
 }
 
-// situation is what rules may ask about the call, beside its failure. The zero
-// value admits every rule.
+// situation is what rules may ask about the call, beside its failure.
 type situation struct {
+	err       error
 	phase     Phase
 	unwritten bool // nothing has been changed yet in this operation
 	verbatim  bool // another try would send the same request
@@ -71,7 +71,8 @@ func (c *classifier) match(f *Failure, s situation) *compiledRule {
 		if rule.WholeWords {
 			text = words()
 		}
-		if (rule.message == nil || rule.message.match(text)) && (rule.except == nil || !rule.except.match(text)) {
+		if (rule.message == nil || rule.message.match(text)) && (rule.except == nil || !rule.except.match(text)) &&
+			(rule.If == nil || rule.If(s.err)) {
 			return rule
 		}
 	}

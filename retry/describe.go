@@ -31,14 +31,32 @@ func Describe(err error) Failure {
 		return Failure{}
 	}
 	if f, ok := errors.AsType[*Failure](err); ok {
-		described := *f
-		if described.Message == "" && described.Code == "" && f.Err != nil {
-			described.Message = f.Err.Error()
-		}
-		return described
+		return completed(*f, f.Err)
 	}
-	code, outcome := networkFault(err)
-	return Failure{Code: code, Message: err.Error(), Outcome: outcome, Err: err}
+	return completed(Failure{}, err)
+}
+
+// completed fills in what err shows and its description leaves out.
+func completed(f Failure, err error) Failure {
+	if err == nil {
+		return f
+	}
+	if f.Err == nil {
+		f.Err = err
+	}
+	if f.Code != "" {
+		return f
+	}
+	if f.Message == "" {
+		f.Message = err.Error()
+	}
+	if code, outcome := networkFault(err); f.Status == 0 && outcome != 0 {
+		// Nothing answered, so nothing refused.
+		if f.Code = code; f.Outcome == 0 || f.Outcome == Refused {
+			f.Outcome = outcome
+		}
+	}
+	return f
 }
 
 func networkFault(err error) (code string, outcome Outcome) {

@@ -1,6 +1,7 @@
 package retry_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -80,4 +81,31 @@ func TestParseRetryAfter(t *testing.T) {
 			equal(t, value, retry.ParseRetryAfter(value), want)
 		}
 	})
+}
+
+func TestADescriptionKeepsWhatItLeavesOut(t *testing.T) {
+	lost := &net.OpError{Op: "read", Err: io.EOF}
+	for _, own := range []retry.Failure{{}, {Service: "S", Message: "?"}, {Outcome: retry.Refused}} {
+		e := newEngine(t, retry.Options{Describe: func(error) retry.Failure { return own }})
+		f := e.Describe(lost)
+		equal(t, "code", f.Code, retry.CodeConnectionLost)
+		equal(t, "outcome", f.Outcome, retry.Unknown)
+		equal(t, "service", f.Service, own.Service)
+		equal(t, "message", e.Describe(errOther).Message, cmp.Or(own.Message, errOther.Error()))
+	}
+	equal(t, "in a Failure", retry.Describe(&retry.Failure{Service: "S", Err: lost}).Code, retry.CodeConnectionLost)
+	equal(t, "with a code of its own", retry.Describe(&retry.Failure{Code: "Own", Err: lost}).Code, "Own")
+}
+
+func TestAFailuresText(t *testing.T) {
+	for want, f := range map[string]retry.Failure{
+		"HTTP 403 Forbidden: {}": {Status: 403, Message: "{}"},
+		"HTTP 599":               {Status: 599},
+		"Denied: no":             {Status: 403, Code: "Denied", Message: "no"},
+		"no":                     {Message: "no"},
+		"malformed request":      {Status: 400, Err: errOther},
+		"call failed":            {},
+	} {
+		equal(t, "text", f.Error(), want)
+	}
 }

@@ -3,6 +3,8 @@ package retry
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"time"
 )
 
@@ -37,9 +39,15 @@ type Call struct {
 	Subject string
 	Scope   string
 
-	// Evidence tells "not yet" from "never". A call without any that wraps other
-	// calls of its operation uses theirs after a refusal.
+	// Evidence tells "not yet" from "never". A step without any uses, after a
+	// refusal, that of a call in its operation whose Subject the refusal names.
+	// From its second try on, it also uses that of the calls inside it.
 	Evidence Evidence
+
+	// Budget and MaxTries, if set, end this call's tries sooner than its rules
+	// would. Budget counts from the first failure, and MaxTries counts every try.
+	Budget   time.Duration
+	MaxTries int
 
 	// Since, if set, is when budgets start instead of at their first match. Set
 	// it when a try does its own waiting, out of this package's sight. The budget
@@ -50,6 +58,18 @@ type Call struct {
 	// the result of a create is not lost. Pauses still end at once. Set it only on
 	// a try that is a single request.
 	Grace time.Duration
+}
+
+var errNoEngine = errors.New("the retry engine is nil: make one with retry.New before the first call")
+
+func (c *Call) check(e *Engine) error {
+	switch {
+	case e == nil:
+		return errNoEngine
+	case c.Budget < 0 || c.MaxTries < 0:
+		return fmt.Errorf("a call's Budget (%s) and MaxTries (%d) cannot be negative", c.Budget, c.MaxTries)
+	}
+	return nil
 }
 
 // Do calls try until it succeeds or waiting cannot help. A first failure that
@@ -83,11 +103,15 @@ const recoveryGrace = 10 * time.Second
 func run[T any](ctx context.Context, e *Engine, call Call,
 	try func(context.Context) (T, error), find func(context.Context) (T, bool, error),
 ) (result T, err error) {
+	if err := call.check(e); err != nil {
+		return result, err
+	}
 	l := loop{ctx: ctx, engine: e, call: call, op: operationOf(ctx), recoverable: find != nil, began: time.Now()}
-	defer l.leaveQueue()
+	defer l.release()
 
 	l.holdFirstTry()
 	for l.stop == 0 {
+		l.tryBegan = time.Now()
 		if result, err = attempt(l.ctx, call.Grace, try); err == nil {
 			l.succeeded()
 			return result, nil

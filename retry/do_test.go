@@ -162,3 +162,34 @@ func TestSuccessAllocatesNothing(t *testing.T) {
 		equal(t, "allocations", allocations, 0)
 	}
 }
+
+func TestANilEngineIsAnError(t *testing.T) {
+	s := script()
+	_, err := retry.Do(t.Context(), nil, retry.Call{}, s.try)
+	fails(t, err, "engine is nil")
+	equal(t, "tries", len(s.tries), 0)
+	_, err = retry.Poll(t.Context(), nil, retry.Wait[int]{Budget: time.Minute}, func(context.Context) (int, int, error) { return 0, 0, nil })
+	fails(t, err, "engine is nil")
+}
+
+func TestARuleCanAskWhatTheRunHasJustDone(t *testing.T) {
+	rule := retry.Rule{Name: "lag", Codes: []string{"Lag"}, Recently: retry.Created | retry.Granted, Budget: time.Minute}
+	for recently, want := range map[retry.Recent]bool{
+		0: false, retry.Deleted: false, retry.Created: true, retry.Granted | retry.Deleted: true,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			e, err := retry.New([]retry.Rule{rule}, retry.Options{})
+			succeeds(t, err)
+			failure := retry.Failure{Code: "Lag", Recently: recently}
+			_, matched := e.Classify(failure, retry.Create)
+			equal(t, "classified", matched, want)
+			_, err = retry.Do(t.Context(), e, retry.Call{}, script(&failure).try)
+			equal(t, "retried", err == nil, want)
+
+			_, matched = newEngine(t, retry.Options{}).Classify(failure, retry.Create)
+			equal(t, "matches a rule that does not ask", matched, true)
+		})
+	}
+	rule.Recently = 1 << 7
+	fails(t, rule.Validate(), "not a set of Created")
+}

@@ -11,6 +11,7 @@ import (
 type Options struct {
 	// Describe turns an error into what rules see of it. The default is the
 	// function [Describe]. An error that wraps a [*Failure] describes itself.
+	// Where it gives no code or status, network errors are still recognised.
 	Describe func(error) Failure
 
 	// MaxTries caps how many tries of one call may end in throttling, a server
@@ -56,7 +57,7 @@ func New(rules []Rule, options Options) (*Engine, error) {
 // slices belong to the engine and must not be changed. A failure whose Err is
 // [Permanent] matches none.
 func (e *Engine) Classify(f Failure, phase Phase) (Rule, bool) {
-	if rule := e.rules.match(&f, situation{phase: phase}); rule != nil && !isPermanent(f.Err) {
+	if rule := e.rules.match(&f, situation{err: &f, phase: phase}); rule != nil && !isPermanent(f.Err) {
 		return rule.Rule, true
 	}
 	return Rule{}, false
@@ -67,7 +68,7 @@ func (e *Engine) Describe(err error) Failure {
 	if e.options.Describe == nil || wraps[*Failure](err) {
 		return Describe(err)
 	}
-	return e.options.Describe(err)
+	return completed(e.options.Describe(err), err)
 }
 
 func (e *Engine) pollPace(pace Pace) Pace {

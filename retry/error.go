@@ -14,7 +14,7 @@ type Stop uint8
 const (
 	StopFinal          Stop = iota + 1 // the last failure is one that waiting cannot cure
 	StopBudget                         // the rule's budget ran out
-	StopMaxTries                       // [Options.MaxTries] was reached
+	StopMaxTries                       // [Options.MaxTries] or [Call.MaxTries] was reached
 	StopDeadline                       // the context's deadline passed
 	StopCanceled                       // the context was canceled
 	StopEvidence                       // [Evidence] showed that the call cannot succeed
@@ -40,7 +40,8 @@ type Error struct {
 	Err     error
 	Failure Failure
 
-	// Rule is the last rule that applied. It is zero if none did.
+	// Rule is the last rule that applied. It is zero if none did. If
+	// [Call.Budget] ran out first, its Budget is that one.
 	Rule Rule
 
 	Attempts int

@@ -134,3 +134,45 @@ func TestEvidenceEndsAWaitThroughThrottlingThatFollowsARefusal(t *testing.T) {
 		within(t, "elapsed", stopped(t, err, retry.StopEvidence).Elapsed, 20*time.Second, 23*time.Second)
 	})
 }
+
+func TestEvidenceIsLentOnlyToAFailureOverItsSubject(t *testing.T) {
+	for name, c := range map[string]struct {
+		call    retry.Call
+		message string
+		lent    bool
+	}{
+		"unrelated":         {retry.Call{}, "role not visible", false},
+		"another subject":   {retry.Call{Subject: "role"}, "", false},
+		"a longer name":     {retry.Call{}, "cert/10 and my-cert/1 not found", false},
+		"a single request":  {retry.Call{Verbatim: true}, "cert/1 not found", false},
+		"named by the text": {retry.Call{}, "no 'cert/1'.", true},
+		"at its very end":   {retry.Call{}, "not found: cert/2.", true},
+		"named by the call": {retry.Call{Subject: "cert/2"}, "", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				e, ctx, lender := newEngine(t, retry.Options{}), retry.Begin(t.Context(), retry.Create), finds(never, forever, never)
+				lender.Subject = "cert/1, cert/2"
+				_, err := retry.Do(ctx, e, lender, script().try)
+				succeeds(t, err)
+				_, err = retry.Do(ctx, e, c.call, failingFor(time.Minute, &retry.Failure{Code: "Lag", Message: c.message}).try)
+				if c.lent {
+					equal(t, "attempts", stopped(t, err, retry.StopEvidence).Attempts, 1)
+				} else {
+					succeeds(t, err)
+				}
+			})
+		})
+	}
+}
+
+func TestEvidenceDoesNotReachACallBesideIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e, ctx := newEngine(t, retry.Options{}), retry.Begin(t.Context(), retry.Create)
+		for _, at := range []time.Duration{time.Second, 15 * time.Second} { // in its first try, and in its second
+			time.AfterFunc(at, func() { _, _ = retry.Do(ctx, e, finds(never, forever, never), script().try) })
+		}
+		_, err := retry.Do(ctx, e, retry.Call{}, slowly(slow{10 * time.Second, errLag}, slow{10 * time.Second, errLag}, slow{}).try)
+		succeeds(t, err)
+	})
+}

@@ -2,7 +2,9 @@ package retry
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -50,15 +52,19 @@ type Failure struct {
 	Err error
 }
 
-// Error returns the text of f.Err, or else the code and message.
+// Error returns the text of f.Err, or else the code or status, and the message.
 func (f *Failure) Error() string {
-	switch {
-	case f.Err != nil:
+	if f.Err != nil {
 		return f.Err.Error()
-	case f.Code != "" && f.Message != "":
-		return f.Code + ": " + f.Message
 	}
-	return cmp.Or(f.Code, f.Message, http.StatusText(f.Status), "call failed")
+	label := f.Code
+	if label == "" && f.Status != 0 {
+		label = strings.TrimSpace(fmt.Sprint("HTTP ", f.Status, " ", http.StatusText(f.Status)))
+	}
+	if label != "" && f.Message != "" {
+		return label + ": " + f.Message
+	}
+	return cmp.Or(label, f.Message, "call failed")
 }
 
 // Unwrap returns f.Err.

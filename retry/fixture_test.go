@@ -3,6 +3,7 @@ package retry_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -121,5 +122,12 @@ func succeeds(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
 		tb.Fatal(err)
+	}
+}
+
+func fails(tb testing.TB, err error, saying string) {
+	tb.Helper()
+	if err == nil || !strings.Contains(err.Error(), saying) {
+		tb.Errorf("got error %v, want one with %q", err, saying)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -15,21 +14,28 @@ type loop struct {
 	ctx         context.Context
 	engine      *Engine
 	call        Call
-	op          *operation // outside Begin, nil until the first failure or hold
+	op          *operation // outside Begin, nil until the call has a step
+	step        *step      // nil until the first failure, unless the call has evidence
 	recoverable bool
 	began       time.Time
 
 	attempts       int
 	transportTries int
-	outages        []string // the transport rules whose clocks this call keeps running
+	tryBegan       time.Time
 	stop           Stop
 
-	// The last failure, and the rule and budget in force.
-	err        error
-	failure    Failure
-	failedAt   time.Time
+	// The last failure, and the request that met it.
+	err      error
+	failure  Failure
+	failing  request
+	failedAt time.Time
+
+	// The rule and budget in force.
 	rule       *compiledRule
+	budget     time.Duration
 	since, end time.Time
+	callEnd    time.Time       // of Call.Budget
+	met        []*compiledRule // outside the transport families
 
 	unsure  bool  // some try may have taken effect
 	findErr error // why recovery could not tell
@@ -42,22 +48,27 @@ type loop struct {
 	place        *waiter   // in a shared queue
 }
 
-// needOperation makes a call outside [Begin] an operation of its own. That is
-// put off until now so that a plain success allocates nothing.
-func (l *loop) needOperation() {
-	if l.op == nil {
-		l.op = &operation{memory: &memory{}}
-		l.ctx = context.WithValue(l.ctx, operationKey{}, l.op)
+// needStep gives the call its step, and outside [Begin] an operation of its own.
+// That is put off until now so that a plain success allocates nothing.
+func (l *loop) needStep() {
+	if l.step != nil {
+		return
 	}
+	outer := l.op
+	if outer == nil {
+		outer = &operation{memory: newMemory()}
+	}
+	l.step = &step{outer: outer.step}
+	l.op = &operation{phase: outer.phase, step: l.step, memory: outer.memory}
+	l.ctx = context.WithValue(l.ctx, operationKey{}, l.op)
 }
 
 func (l *loop) succeeded() {
 	l.attempts++
 	if l.op != nil {
-		l.op.noteAnswer(&answer{
-			request: request{cmp.Or(l.call.Service, l.failure.Service), l.call.Operation},
-			wrote:   l.call.Effect != ReadOnly, outages: l.outages,
-		})
+		l.op.noteEffect(l.call.Effect, true)
+		l.stopClocks(later(l.tryBegan, l.failedAt)) // the try that got through was work, not waiting
+		l.answered(request{cmp.Or(l.call.Service, l.failure.Service), l.call.Operation}, nil)
 	}
 	if l.place != nil {
 		l.place.gotThrough()
@@ -70,13 +81,14 @@ func (l *loop) succeeded() {
 // failed classifies a failure and decides whether it ends the loop.
 func (l *loop) failed(err error) {
 	l.attempts++
-	l.needOperation()
+	l.needStep()
 
+	var failing request
 	if inner := innerError(err); inner != nil {
 		l.unsure = l.unsure || inner.MayHaveSucceeded
 		switch {
 		case !isPermanent(err) && l.canTakeOver(inner):
-			err = inner.Err
+			err, failing = inner.Err, request{inner.Failure.Service, inner.Failure.Operation}
 		case l.ctx.Err() != nil && l.err != nil && inner.Rule.Name == "":
 			l.stop = stopOf(l.ctx) // the inner error is only the interruption: keep the service's
 			return
@@ -89,7 +101,10 @@ func (l *loop) failed(err error) {
 	failure, rule := l.classify(err)
 	cutShort := endedBy(l.ctx, err)
 	unknown := l.call.Effect != ReadOnly && (failure.mayHaveTakenEffect(rule) || cutShort && failure.Outcome != NotSent)
-	l.unsure = l.unsure || unknown
+	if unknown {
+		l.unsure = true
+		l.op.noteEffect(l.call.Effect, false)
+	}
 	if cutShort {
 		if l.stop = stopOf(l.ctx); l.err == nil {
 			l.err, l.failure = err, failure
@@ -98,6 +113,7 @@ func (l *loop) failed(err error) {
 	}
 
 	l.err, l.failure, l.failedAt = err, failure, time.Now()
+	l.failing = cmp.Or(failing, request{failure.Service, failure.Operation})
 	l.noteRefusal(rule)
 	l.stop = l.applyRule(rule, unknown)
 }
@@ -113,21 +129,16 @@ func endedBy(ctx context.Context, err error) bool {
 // Throttling shows that the service is up, and any other refusal also that it
 // has room for calls again.
 func (l *loop) noteRefusal(rule *compiledRule) {
-	a := answer{request: request{l.failure.Service, l.failure.Operation}, outages: l.outages}
 	switch {
 	case l.failure.unanswered():
-		return
 	case rule == nil || !rule.Family.transport():
 		if l.place != nil && l.place.queue.throttled() {
 			l.place.gotThrough()
 		}
+		l.answered(l.failing, nil)
 	case rule.Family == FamilyThrottling:
-		a.throttle = rule.Name
-	default:
-		return
+		l.answered(l.failing, rule)
 	}
-	l.op.noteAnswer(&a)
-	l.outages = nil
 }
 
 // canTakeOver reports whether this call can do what the inner one could not:
@@ -153,7 +164,7 @@ func (l *loop) classify(err error) (Failure, *compiledRule) {
 	if isPermanent(err) {
 		return f, nil
 	}
-	return f, l.engine.rules.match(&f, situation{phase: cmp.Or(l.op.phase, l.call.Phase), verbatim: l.call.Verbatim, unwritten: unwritten})
+	return f, l.engine.rules.match(&f, situation{err: err, phase: cmp.Or(l.op.phase, l.call.Phase), verbatim: l.call.Verbatim, unwritten: unwritten})
 }
 
 // applyRule puts the rule in force, and returns a reason to stop if there is one.
@@ -171,15 +182,9 @@ func (l *loop) applyRule(rule *compiledRule, unknown bool) Stop {
 		l.finding = Finding{}
 	}
 	l.rule = rule
-	from := l.failedAt
-	if !rule.Family.transport() {
-		from = cmp.Or(l.failure.Since, l.call.Since, from)
-	}
-	l.since, l.end = l.op.charge(rule, from, &l.failure)
+	l.chargeFailure(rule)
 	if rule.Family.transport() {
-		if l.transportTries++; !slices.Contains(l.outages, rule.Name) {
-			l.outages = append(l.outages, rule.Name)
-		}
+		l.transportTries++
 	} else {
 		l.refusedUnder = rule
 		if l.firstRefusal.IsZero() {
@@ -190,10 +195,19 @@ func (l *loop) applyRule(rule *compiledRule, unknown bool) Stop {
 	switch limit := l.engine.options.MaxTries; {
 	case unsafe:
 		return StopUnknownOutcome
-	case rule.Family.transport() && limit > 0 && l.transportTries >= limit:
+	case rule.Family.transport() && limit > 0 && l.transportTries >= limit,
+		l.call.MaxTries > 0 && l.attempts >= l.call.MaxTries:
 		return StopMaxTries
 	}
 	return 0
+}
+
+// release gives up what the call shares with others.
+func (l *loop) release() {
+	l.leaveQueue()
+	if l.step != nil {
+		l.stopClocks(time.Now())
+	}
 }
 
 func (l *loop) subject() string {
@@ -235,7 +249,9 @@ func (l *loop) finish() error {
 		Cause: l.finding.Cause, Subject: l.subject(), Advice: l.finding.Advice, MayHaveSucceeded: l.unsure,
 	}
 	if l.rule != nil {
-		err.Rule = l.rule.Rule
+		if err.Rule = l.rule.Rule; l.stop == StopBudget {
+			err.Rule.Budget = l.budget
+		}
 		if err.Cause == "" && (l.stop != StopFinal || l.rule.Final) {
 			err.Advice = strings.TrimSpace(l.rule.Advice + " " + err.Advice)
 		}

@@ -2,9 +2,10 @@ package retry
 
 import (
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
-	"time"
 )
 
 // Begin returns a context for one operation: one create, read, update or
@@ -14,17 +15,42 @@ import (
 // Inside an operation, Begin changes the phase and keeps the budgets. Use the
 // phase [Read] for a lookup that must not wait on not-found.
 func Begin(ctx context.Context, phase Phase) context.Context {
-	if op := operationOf(ctx); op != nil {
-		return context.WithValue(ctx, operationKey{}, &operation{phase: phase, memory: op.memory})
+	op := operation{memory: newMemory()}
+	if outer := operationOf(ctx); outer != nil {
+		op = *outer
 	}
-	return context.WithValue(ctx, operationKey{}, &operation{phase: phase, memory: &memory{}})
+	op.phase = phase
+	return context.WithValue(ctx, operationKey{}, &op)
+}
+
+// EffectSoFar says what it would do to repeat the calls of ctx's operation that
+// succeeded or had an unknown outcome. It is [ReadOnly] until one of them is not.
+// Outside an operation nothing is known, so it is [Write].
+func EffectSoFar(ctx context.Context) Effect {
+	op := operationOf(ctx)
+	if op == nil {
+		return Write
+	}
+	op.mu.Lock()
+	defer op.mu.Unlock()
+	return op.effect
 }
 
 type operationKey struct{}
 
+// operation is what a context tells the calls made under it.
 type operation struct {
 	phase Phase
+	step  *step // the innermost call around them that has failed or has evidence
 	*memory
+}
+
+// step is the part of a call that the calls inside its tries can reach. The
+// lock of the operation's memory guards it.
+type step struct {
+	outer    *step
+	spans    []*span
+	evidence Evidence // of the latest call inside it that had any
 }
 
 func operationOf(ctx context.Context) *operation {
@@ -35,72 +61,35 @@ func operationOf(ctx context.Context) *operation {
 // memory is what the calls of one operation remember between them.
 type memory struct {
 	mu       sync.Mutex
-	clocks   []clock
+	spans    []*span  // in order of their start
 	answered []string // the services that have replied
-	written  bool
+	effect   Effect   // see EffectSoFar
+	written  bool     // a call that changes something has succeeded
 	watched  bool     // middleware reports each request, so no write goes unseen
-	evidence Evidence // of the latest call that had any
+	lent     []lentEvidence
 }
 
-// clock measures the use of one rule's budget. It never goes back, but the
-// clock of a transport rule stops when the call that was failing is answered.
-type clock struct {
-	rule  string
-	used  time.Duration // before since
-	since time.Time     // zero while stopped
-
-	// failing is the request that last met a transport rule. The step that sends
-	// it again is another call than the one that started the clock.
-	failing request
+type lentEvidence struct {
+	subject  string
+	evidence Evidence
 }
 
-type request struct{ service, operation string }
+func newMemory() *memory { return &memory{effect: ReadOnly} }
 
-// answer is a reply in which the service dealt with a call, whether it accepted
-// or refused it.
-type answer struct {
-	request
-	wrote    bool
-	throttle string   // the rule that goes on, if the reply was throttling
-	outages  []string // the transport rules that the call had met
-}
-
-func (a *answer) ends(c *clock) bool {
-	return c.rule != a.throttle && (slices.Contains(a.outages, c.rule) || a.operation != "" && a.request == c.failing)
-}
-
-// charge starts the rule's clock at from, unless it is running, and returns
-// when it was last started and when the budget ends.
-func (m *memory) charge(rule *compiledRule, from time.Time, f *Failure) (since, end time.Time) {
+func (m *memory) noteAnswer(service string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	i := slices.IndexFunc(m.clocks, func(c clock) bool { return c.rule == rule.Name })
-	if i < 0 {
-		i, m.clocks = len(m.clocks), append(m.clocks, clock{rule: rule.Name})
+	if !slices.Contains(m.answered, service) {
+		m.answered = append(m.answered, service)
 	}
-	c := &m.clocks[i]
-	if c.since.IsZero() {
-		c.since = from
-	}
-	if rule.Family.transport() && f.Operation != "" {
-		c.failing = request{f.Service, f.Operation}
-	}
-	return c.since, c.since.Add(rule.Budget - c.used)
 }
 
-// noteAnswer records an answer, and stops the clocks of the outages that it ends.
-func (m *memory) noteAnswer(a *answer) {
+// noteEffect records a call that took effect, or only may have.
+func (m *memory) noteEffect(effect Effect, certain bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.written = m.written || a.wrote
-	if !slices.Contains(m.answered, a.service) {
-		m.answered = append(m.answered, a.service)
-	}
-	for i := range m.clocks {
-		if c := &m.clocks[i]; !c.since.IsZero() && a.ends(c) {
-			c.used, c.since = c.used+time.Since(c.since), time.Time{}
-		}
-	}
+	m.effect = min(m.effect, effect)
+	m.written = m.written || certain && effect != ReadOnly
 }
 
 // history tells a call that has failed whether its service has answered before,
@@ -113,14 +102,40 @@ func (m *memory) history(service string, call *Call) (answered, unwritten bool) 
 	return slices.Contains(m.answered, service), !m.written && (m.watched || call.Effect == ReadOnly)
 }
 
-func (m *memory) lendEvidence(evidence Evidence) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.evidence = evidence
+// lendEvidence offers a call's evidence to the steps around it, and to any call
+// that fails over the same subject.
+func (op *operation) lendEvidence(call *Call) {
+	op.mu.Lock()
+	defer op.mu.Unlock()
+	for around := op.step; around != nil; around = around.outer {
+		around.evidence = call.Evidence
+	}
+	for subject := range strings.SplitSeq(call.Subject, ",") {
+		if subject = strings.TrimSpace(subject); subject != "" {
+			op.lent = slices.DeleteFunc(op.lent, func(l lentEvidence) bool { return l.subject == subject })
+			op.lent = append(op.lent, lentEvidence{subject, call.Evidence})
+		}
+	}
 }
 
-func (m *memory) borrowEvidence() Evidence {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.evidence
+// borrowEvidence returns evidence that bears on a failure, or nil. A first try
+// runs before its call has a step, so it can be known only by its subject.
+func (op *operation) borrowEvidence(subject, message string) Evidence {
+	op.mu.Lock()
+	defer op.mu.Unlock()
+	if op.step.evidence != nil {
+		return op.step.evidence
+	}
+	for _, l := range slices.Backward(op.lent) {
+		if l.subject == subject || mentions(message, l.subject) {
+			return l.evidence
+		}
+	}
+	return nil
+}
+
+// mentions reports whether text has the name, and not just as part of a longer one.
+func mentions(text, name string) bool {
+	found, _ := regexp.MatchString(`(^|[^\w/-])`+regexp.QuoteMeta(name)+`\.?($|[^\w./-])`, text) // a name that is not UTF-8 is not found
+	return found
 }

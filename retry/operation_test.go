@@ -180,3 +180,24 @@ func TestAnAnswerInsideAStepEndsTheStepsOutage(t *testing.T) {
 		succeeds(t, err)
 	})
 }
+
+func TestEffectSoFar(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e, ctx := newEngine(t, retry.Options{}), retry.Begin(t.Context(), retry.Create)
+		equal(t, "outside an operation", retry.EffectSoFar(t.Context()), retry.Write)
+		for _, c := range []struct {
+			what         string
+			effect, want retry.Effect
+			err          error
+		}{
+			{"a read", retry.ReadOnly, retry.ReadOnly, nil},
+			{"a refused write", retry.Write, retry.ReadOnly, errDenied},
+			{"an idempotent write", retry.Idempotent, retry.Idempotent, nil},
+			{"a write with a lost reply", retry.Write, retry.Write, errLost},
+			{"another read", retry.ReadOnly, retry.Write, nil},
+		} {
+			_, _ = retry.Do(retry.Begin(ctx, retry.Update), e, retry.Call{Effect: c.effect}, script(c.err).try)
+			equal(t, "after "+c.what, retry.EffectSoFar(ctx), c.want)
+		}
+	})
+}

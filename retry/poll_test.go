@@ -71,3 +71,66 @@ func TestPollRefusesToWaitWithoutABound(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestABudgetBoundsALookup(t *testing.T) {
+	hangs := func(ctx context.Context) (string, error) { <-ctx.Done(); return "", ctx.Err() }
+	for name, c := range map[string]struct {
+		try  func(context.Context) (string, error)
+		says string
+	}{
+		"that hangs":   {hangs, "it: not found, and the last lookup did not finish"},
+		"that retries": {func(context.Context) (string, error) { return "", errThrottled }, "Too Many Requests"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				e, lookups := newEngine(t, retry.Options{}), 0
+				wait := retry.Wait[string]{Subject: "it", Target: []string{"ready"}, NotFoundBudget: time.Hour, Budget: time.Minute}
+				_, err := retry.Poll(t.Context(), e, wait, func(ctx context.Context) (int, string, error) {
+					if lookups++; lookups == 1 {
+						return 0, "", retry.ErrNotFound
+					}
+					status, err := retry.Do(ctx, e, read, c.try)
+					return 0, status, err
+				})
+				equal(t, "elapsed", stopped(t, err, retry.StopBudget).Elapsed, time.Minute)
+				fails(t, err, c.says)
+				fails(t, err, "the budget of 1m ran out")
+				equal(t, "blames something else", errors.Is(err, context.DeadlineExceeded) || errors.Is(err, retry.ErrNotFound), false)
+			})
+		})
+	}
+}
+
+func TestTheLastLookupHasTimeToFinish(t *testing.T) {
+	for takes, want := range map[time.Duration]time.Duration{5 * time.Second: 65 * time.Second, time.Hour: 66 * time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			start, wait := time.Now(), retry.Wait[bool]{Target: []bool{true}, Delay: time.Hour, Budget: time.Minute}
+			_, err := retry.Poll(t.Context(), newEngine(t, retry.Options{}), wait, func(ctx context.Context) (int, bool, error) {
+				select {
+				case <-time.After(takes):
+				case <-ctx.Done():
+				}
+				return 0, true, ctx.Err()
+			})
+			equal(t, "failed", err != nil, takes == time.Hour)
+			equal(t, "time", time.Since(start), want)
+		})
+	}
+}
+
+func TestADelayComesBeforeTheNotFoundBudget(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		wait := retry.Wait[bool]{Target: []bool{true}, Delay: time.Minute, NotFoundBudget: 10 * time.Second, Budget: time.Hour}
+		_, err := retry.Poll(t.Context(), newEngine(t, retry.Options{}), wait,
+			func(context.Context) (int, bool, error) { return 0, false, retry.ErrNotFound })
+		equal(t, "elapsed", stopped(t, err, retry.StopBudget).Elapsed, 70*time.Second)
+	})
+}
+
+func TestAnUnexpectedStatusIsTyped(t *testing.T) {
+	wait := retry.Wait[int]{Pending: []int{1}, Target: []int{2}, Budget: time.Hour}
+	_, err := retry.Poll(t.Context(), newEngine(t, retry.Options{}), wait, func(context.Context) (int, int, error) { return 0, 3, nil })
+	if unexpected, ok := errors.AsType[*retry.UnexpectedStatusError[int]](err); !ok || unexpected.Status != 3 {
+		t.Errorf("got %#v", err)
+	}
+}

@@ -9,8 +9,8 @@ import (
 
 // Family groups rules that wait for the same kind of thing, so that they can
 // be tuned together. Any name will do. The three below also change behaviour:
-// their tries count towards [Options.MaxTries], and their budgets run only
-// while the service is failing, so that a long wait survives brief outages.
+// their tries count towards [Options.MaxTries], and their failures do not stop
+// the clock of the rule that a call was already waiting under.
 type Family string
 
 // The families of faults in reaching a service.
@@ -64,6 +64,10 @@ type Rule struct {
 	// brackets are one word each: `limit` is not found in rate-limit or 'limit'.
 	WholeWords bool
 
+	// If must hold for the error. That may come wrapped, so test it with
+	// [errors.Is] or [errors.As]. It can be called more than once, and concurrently.
+	If func(error) bool `json:"-"`
+
 	// Phases limits the rule to some phases. Zero means all.
 	Phases Phase
 
@@ -81,8 +85,8 @@ type Rule struct {
 	// step around it that builds the request.
 	Rebuild bool
 
-	// Budget is how long to keep trying, from the rule's first match in an
-	// operation. A last try is sent when it ends.
+	// Budget is how long the rule may hold up an operation, in all. Work done
+	// between its waits does not count. A last try is sent when it ends.
 	Budget time.Duration
 	Pace   Pace
 
@@ -130,7 +134,7 @@ func compile(r Rule) (*compiledRule, error) {
 }
 
 func (c *compiledRule) check() error {
-	selective := len(c.Codes) > 0 || len(c.Statuses) > 0 || c.message != nil && !c.message.matchesAnything()
+	selective := c.If != nil || len(c.Codes) > 0 || len(c.Statuses) > 0 || c.message != nil && !c.message.matchesAnything()
 	switch {
 	case !ruleName.MatchString(c.Name):
 		return errors.New("a name needs lower-case letters or digits, and may also hold dots, hyphens and underscores")

@@ -1,12 +1,15 @@
 package retry
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // holdFirstTry holds the call back for as long as evidence says "not yet".
 func (l *loop) holdFirstTry() {
 	if l.call.Evidence != nil && l.ctx.Err() == nil {
-		l.needOperation()
-		l.op.lendEvidence(l.call.Evidence)
+		l.needStep()
+		l.op.lendEvidence(&l.call)
 		l.askEvidence()
 		l.hold()
 	}
@@ -78,8 +81,8 @@ func (l *loop) followEvidence() (stop Stop, done bool) {
 // askEvidence puts the current question to the evidence, if there is any.
 func (l *loop) askEvidence() {
 	evidence := l.call.Evidence
-	if evidence == nil && l.call.Effect != ReadOnly {
-		evidence = l.op.borrowEvidence()
+	if evidence == nil && l.call.Effect != ReadOnly && !l.call.Verbatim {
+		evidence = l.op.borrowEvidence(cmp.Or(l.failure.Subject, l.call.Subject), l.failure.Message)
 	}
 	if evidence == nil {
 		return
@@ -104,6 +107,7 @@ func (l *loop) askEvidence() {
 // hold keeps the call back while evidence says "not yet". It reports whether
 // it did, and whether it could not because the hold's budget was already spent.
 func (l *loop) hold() (held, spent bool) {
+	defer func() { l.op.closeSpans(l.step, time.Now(), func(s *span) bool { return s.rule.Hold }) }()
 	for l.finding.Verdict == NotYet {
 		rule := l.engine.rules.byName[l.finding.Rule]
 		if rule == nil || !rule.Hold {
@@ -111,7 +115,7 @@ func (l *loop) hold() (held, spent bool) {
 		}
 		now := time.Now()
 		l.rule = rule
-		if l.since, l.end = l.op.charge(rule, now, &l.failure); !now.Before(l.end) {
+		if l.charge(rule, now, now); !now.Before(l.end) {
 			return held, !held
 		}
 		held = true

@@ -105,7 +105,7 @@ func (s *session) conclude(ctx context.Context, c change, mark bookmark, sent re
 		return s.withEvents(ctx, err, mark, sent)
 	}
 	var failures []string
-	_, err = retry.Poll(ctx, s.Clients.Engine(), wait, func(ctx context.Context) (description, status, error) {
+	_, err = retry.Poll(ctx, s.Clients.Engine(), wait, func(context.Context) (description, status, error) { // confirmTime must not bound awaitRest
 		if failures, err = s.errorsAfter(ctx, mark, sent.request); err != nil || len(failures) > 0 || ending(d) {
 			return d, ready, err
 		}
