@@ -21,7 +21,7 @@
 //
 // Give the client [Injector.Transport]. If all that you can set is an endpoint,
 // serve [Injector.Handler], in front of a fake or of a reverse proxy to the real
-// service. Requests are held in memory, and so are a handler's replies.
+// service. A request is read into memory whole, and so is a handler's reply.
 //
 // # Time
 //

@@ -58,7 +58,7 @@ func (p *progress) applies(now time.Time) bool {
 type Injector struct {
 	mu    sync.Mutex
 	rules []*progress
-	calls []*call
+	calls history
 }
 
 // New returns an injector with the rules. See [Injector.Add].
@@ -88,33 +88,28 @@ func (in *Injector) Add(rules ...Rule) {
 func (in *Injector) Clear() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.rules, in.calls = nil, nil
+	in.rules, in.calls = nil, history{}
 }
 
 // Calls returns how many calls have matched, whether or not they met a fault.
 // A nil matcher counts all.
+//
+// The matcher sees no header or query parameter that is named like a credential.
+// Before the latest 1,000 calls, or 1 MB of bodies, it sees only what [Route] and
+// [AWS] need, and reading such a call's body panics.
 func (in *Injector) Calls(match Matcher) int {
-	_, calls := in.view()
-	n := 0
-	for _, c := range calls {
-		if c.is(match) {
-			n++
-		}
-	}
-	return n
-}
-
-// view lets matchers run outside the lock, so that they may use the injector.
-// Both slices are only ever appended to.
-func (in *Injector) view() ([]*progress, []*call) {
 	in.mu.Lock()
-	defer in.mu.Unlock()
-	return in.rules, in.calls
+	calls := in.calls.clone()
+	in.mu.Unlock()
+	return calls.count(match)
 }
 
-// matching returns the rules for which match holds.
+// matching returns the rules for which match holds. Matchers run outside the
+// lock, so that they may use the injector.
 func (in *Injector) matching(match func(Rule) bool) (matched []*progress) {
-	rules, _ := in.view()
+	in.mu.Lock()
+	rules := in.rules // only ever appended to
+	in.mu.Unlock()
 	for _, rule := range rules {
 		if match(rule.Rule) {
 			matched = append(matched, rule)
@@ -128,7 +123,7 @@ func (in *Injector) arrive(c *call) Fault {
 	rules := in.matching(func(r Rule) bool { return c.is(r.On) })
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.calls = append(in.calls, c)
+	in.calls.add(c)
 	now := time.Now()
 	for _, rule := range rules {
 		if rule.applies(now) {

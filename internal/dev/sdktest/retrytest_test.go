@@ -1,4 +1,4 @@
-package retrytest_test
+package sdktest_test
 
 import (
 	"bytes"
@@ -24,6 +24,10 @@ import (
 )
 
 var slowDown = retrytest.AWSError{Code: "SlowDown", Message: `a <b> & "c"`, RequestID: "req-1", RetryAfter: 3 * time.Second}
+
+func inProcess(in *retrytest.Injector, backend http.Handler) *http.Client {
+	return &http.Client{Transport: in.Transport(retrytest.InProcess(backend))}
+}
 
 func errorOf[T any](_ T, err error) error { return err }
 

@@ -1,0 +1,3 @@
+// Package sdktest tests the retry packages against real AWS service clients.
+// Beside those packages, the tests would add the clients to every adopter's go.sum.
+package sdktest
