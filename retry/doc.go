@@ -1,6 +1,11 @@
 // Package retry repeats a call while a rule says that waiting will help, and
 // fails at once otherwise. It imports only the standard library.
 //
+// [While] retries one function, with nothing to set up:
+//
+//	user, err := retry.While(ctx, 2*time.Minute, isNotFound,
+//		func(ctx context.Context) (*User, error) { return client.CreateUser(ctx, name) })
+//
 // # Rules
 //
 // An error is described as a [Failure] and matched against [Rule] values. A
@@ -18,7 +23,8 @@
 //
 // Whatever ends a wait, the result is an [*Error] that wraps the service's last
 // error and says which rule applied, for how long, and what to change. [Poll]
-// waits for an object to reach a status.
+// waits for an object to reach a status. [Engine.Transport] puts the engine under
+// an HTTP client, and [Permanent] overrules it.
 //
 // # Lost replies
 //

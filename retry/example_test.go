@@ -33,6 +33,19 @@ func Example() {
 	// Output: user-1 <nil> 3
 }
 
+func ExampleWhile() {
+	errBusy := errors.New("busy")
+	isBusy := func(err error) bool { return errors.Is(err, errBusy) }
+
+	_, err := retry.While(context.Background(), time.Millisecond, isBusy, func(context.Context) (string, error) {
+		return "", errBusy
+	})
+	if final, ok := errors.AsType[*retry.Error](err); ok {
+		fmt.Println(final.Stop, final.Err)
+	}
+	// Output: budget busy
+}
+
 func ExampleDoOrRecover() {
 	engine, err := retry.New(retry.TransportRules(), retry.Options{})
 	if err != nil {

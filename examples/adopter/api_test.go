@@ -13,6 +13,8 @@ type fakeAPI struct {
 	mu      sync.Mutex
 	objects map[string]object
 	made    int
+
+	throttledDeletes int // how many are still to be turned away
 }
 
 func (a *fakeAPI) ServeHTTP(w http.ResponseWriter, req *http.Request) {
@@ -31,6 +33,10 @@ func (a *fakeAPI) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		a.objects[collection+"/"+found.ID] = found
 	case !exists:
 		w.WriteHeader(http.StatusNotFound)
+		return
+	case req.Method == http.MethodDelete && a.throttledDeletes > 0:
+		a.throttledDeletes--
+		w.WriteHeader(http.StatusTooManyRequests)
 		return
 	case req.Method == http.MethodDelete:
 		delete(a.objects, req.URL.Path)

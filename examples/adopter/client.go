@@ -28,8 +28,6 @@ func newClient(endpoint string) (*client, error) {
 	return &client{endpoint, &http.Client{Timeout: 30 * time.Second}, engine}, err                             // adopt
 }
 
-func (c *client) RetryEngine() *retry.Engine { return c.engine } // adopt
-
 // object is a team or a member, as the API spells it.
 type object struct {
 	ID   string `json:"id,omitempty"`

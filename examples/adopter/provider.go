@@ -35,8 +35,11 @@ func (teamsProvider) Configure(ctx context.Context, req provider.ConfigureReques
 
 func (teamsProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
+// Terraform calls Resources before Configure, so the engine has to be fetched later.
+var engineOf = tfretry.ProviderData(func(c *client) *retry.Engine { return c.engine }) // adopt
+
 func (teamsProvider) Resources(context.Context) []func() resource.Resource {
-	return tfretry.Wrap(tfretry.Options{Rerun: retry.Create | retry.Read | retry.Delete}, newTeam, newMember) // adopt
+	return tfretry.Wrap(tfretry.Options{Rerun: retry.Create | retry.Read | retry.Delete, EngineFrom: engineOf}, newTeam, newMember) // adopt
 }
 
 // failed reports err, if there is one.

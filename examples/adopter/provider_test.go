@@ -83,6 +83,15 @@ func TestApplyOutlastsTheRace(t *testing.T) {
 	}
 }
 
+func TestDestroyOutlastsThrottling(t *testing.T) {
+	s := newScenario(t, 1)
+	s.api.throttledDeletes = 2
+	s.run(t, teamsProvider{}, "1m", resource.TestStep{})
+	if s.api.throttledDeletes != 0 {
+		t.Errorf("%d deletes were never throttled", s.api.throttledDeletes)
+	}
+}
+
 type unwrappedProvider struct{ teamsProvider }
 
 func (unwrappedProvider) Resources(context.Context) []func() framework.Resource {

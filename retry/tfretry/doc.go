@@ -16,6 +16,9 @@
 // [ResourceWithTimeouts] or [Options.Timeouts]. Each wait is a tflog entry at
 // level INFO, and a success that waited over 30 s adds one warning.
 //
+// [WrapDataSources], [WrapEphemeralResources] and [WrapActions] do the same for
+// the other things that a provider offers.
+//
 // # Diagnostics
 //
 // Report errors with [Diagnostic], which keeps the Go error:
@@ -32,15 +35,19 @@
 // It is best to retry the one call that fails. Where that is out of reach,
 // [Options.Rerun] or [ResourceWithRerun] has the whole method run again. Each
 // error diagnostic is classified by the Go error that it carries, or else by
-// its summary and detail. The method is not run again if:
+// its summary and detail, in which "status 404" or "404 Not Found" gives the
+// HTTP status. The method is not run again if:
 //
 //   - any of its errors matches no rule that waits;
 //   - an error is a [*retry.Error], or the text of one: that wait is over;
+//   - an error is [retry.Permanent];
 //   - it is a create that set state or identity;
+//   - it is a create that has changed something through an engine, or an update
+//     that has done so with a [retry.Write];
 //   - it is a create or update whose call may have taken effect, as after a 5xx
 //     reply or a broken connection.
 //
 // State, identity and diagnostics are reset between tries. Private state cannot
-// be. A create that makes several calls must set state as soon as the object
-// exists, or a second run would make a second object.
+// be. A create whose calls do not go through an engine must set state as soon as
+// the object exists, or a second run would make a second object.
 package tfretry

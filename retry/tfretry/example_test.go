@@ -13,6 +13,8 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/tfretry"
 )
 
+type apiClient struct{ engine *retry.Engine }
+
 // team is a resource that knows nothing of retries. Its first two deletes fail.
 type team struct {
 	resource.Resource
@@ -40,14 +42,17 @@ func ExampleWrap() {
 	}
 
 	resources := tfretry.Wrap(tfretry.Options{
-		Timeouts: tfretry.Timeouts{Create: 10 * time.Minute, Delete: 10 * time.Minute},
-		Rerun:    retry.Delete,
-		Engine:   engine,
+		Timeouts:   tfretry.Timeouts{Create: 10 * time.Minute, Delete: 10 * time.Minute},
+		Rerun:      retry.Delete,
+		EngineFrom: tfretry.ProviderData(func(c *apiClient) *retry.Engine { return c.engine }),
 	}, newTeam)
 
-	// A provider returns these from its Resources method. The framework does the rest.
+	// A provider returns these from its Resources method, and its Configure sets
+	// the client as resource data. The framework does the rest.
+	r := resources[0]().(resource.ResourceWithConfigure)
+	r.Configure(context.Background(), resource.ConfigureRequest{ProviderData: &apiClient{engine}}, &resource.ConfigureResponse{})
 	var resp resource.DeleteResponse
-	resources[0]().Delete(context.Background(), resource.DeleteRequest{}, &resp)
+	r.Delete(context.Background(), resource.DeleteRequest{}, &resp)
 	fmt.Println("failed:", resp.Diagnostics.HasError())
 	// Output:
 	// delete 1

@@ -91,7 +91,7 @@ func (w *waits) observe(e retry.Event) {
 }
 
 // warning returns nil if the waits were short.
-func (w *waits) warning(phase retry.Phase) diag.Diagnostic {
+func (w *waits) warning(method string) diag.Diagnostic {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var total time.Duration
@@ -103,5 +103,5 @@ func (w *waits) warning(phase retry.Phase) diag.Diagnostic {
 	}
 	// Terraform folds warnings that have the same summary into one.
 	return diag.NewWarningDiagnostic("Succeeded after a long wait", strings.TrimSpace(
-		fmt.Sprintf("The %s waited %s under rule %q. %s", phase, rounded(total), w.longest.Rule.Name, w.longest.Rule.Reason)))
+		fmt.Sprintf("The %s waited %s under rule %q. %s", method, rounded(total), w.longest.Rule.Name, w.longest.Rule.Reason)))
 }

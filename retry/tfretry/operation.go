@@ -4,20 +4,21 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// operation is one create, read, update or delete, in the terms that the four share.
+// operation is one run of a method, in the terms that all methods share.
 type operation struct {
 	phase retry.Phase
+	name  string // in timeouts and in messages
 
-	// input is the plan, or the prior state where there is no plan.
-	input tfsdk.State
+	// input is the plan or the configuration, or else the prior state.
+	input     tfsdk.State
+	fromState bool
 
-	// The parts of the response.
+	// The parts of the response. Only a method that may be run again needs the first two.
 	state       *tfsdk.State
 	identity    **tfsdk.ResourceIdentity
 	diagnostics *diag.Diagnostics
@@ -25,45 +26,16 @@ type operation struct {
 	method func(context.Context)
 }
 
-func (w *wrapper) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	w.run(ctx, &operation{
-		phase: retry.Create, input: tfsdk.State(req.Plan),
-		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
-		method: func(ctx context.Context) { w.inner.Create(ctx, req, resp) },
-	})
+// runner is the part that every kind of wrapper has.
+type runner struct {
+	options      Options
+	providerData any
 }
 
-func (w *wrapper) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	deferred := resp.Deferred
-	w.run(ctx, &operation{
-		phase: retry.Read, input: req.State,
-		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
-		method: func(ctx context.Context) {
-			resp.Deferred = deferred
-			w.inner.Read(ctx, req, resp)
-		},
-	})
-}
-
-func (w *wrapper) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	w.run(ctx, &operation{
-		phase: retry.Update, input: tfsdk.State(req.Plan),
-		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
-		method: func(ctx context.Context) { w.inner.Update(ctx, req, resp) },
-	})
-}
-
-func (w *wrapper) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	w.run(ctx, &operation{
-		phase: retry.Delete, input: req.State,
-		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
-		method: func(ctx context.Context) { w.inner.Delete(ctx, req, resp) },
-	})
-}
-
-func (w *wrapper) run(ctx context.Context, op *operation) {
-	limit, diagnostics := w.timeout(ctx, op)
-	engine, problem := w.rerunEngine(ctx, op.phase)
+// run runs a method under the given timeouts and reruns.
+func (r *runner) run(ctx context.Context, options Options, op *operation) {
+	limit, diagnostics := timeoutOf(op, options.Timeouts)
+	engine, problem := r.rerunEngine(ctx, options.Rerun, op.phase)
 	diagnostics.Append(problem)
 	if diagnostics.HasError() {
 		op.diagnostics.Append(diagnostics...)
@@ -89,7 +61,7 @@ func (w *wrapper) run(ctx context.Context, op *operation) {
 		}
 	}
 	if !op.diagnostics.HasError() {
-		diagnostics.Append(waited.warning(op.phase))
+		diagnostics.Append(waited.warning(op.name))
 	}
 	op.diagnostics.Append(diagnostics...)
 }

@@ -9,33 +9,9 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
-
-// rerunEngine returns the engine to run the phase's method under, or nil to run it once.
-func (w *wrapper) rerunEngine(ctx context.Context, phase retry.Phase) (*retry.Engine, diag.Diagnostic) {
-	phases := w.options.Rerun
-	if inner, ok := w.inner.(ResourceWithRerun); ok {
-		phases = inner.RerunPhases(ctx)
-	}
-	switch {
-	case phases&phase == 0:
-		return nil, nil
-	case w.options.Engine != nil:
-		return w.options.Engine, nil
-	case w.source != nil:
-		return w.source.RetryEngine(), nil
-	case w.configured:
-		return nil, diag.NewErrorDiagnostic("Provider has no retry engine", fmt.Sprintf(
-			"This resource's %s is set to be run again, but tfretry.Options.Engine is nil and the provider's resource "+
-				"data has no RetryEngine method. This is a bug in the provider.", phase))
-	}
-	// Terraform can read a resource while the provider's settings are unknown.
-	tflog.Warn(ctx, "Running the method once only: there is no provider data to take a retry engine from")
-	return nil, nil
-}
 
 // rerunner runs one method until it succeeds or waiting cannot help.
 type rerunner struct {
@@ -111,7 +87,28 @@ func (r *rerunner) try(ctx context.Context) error {
 	if r.op.phase == retry.Create && changed || slices.ContainsFunc(failures, func(d diag.Diagnostic) bool { return alreadyRetried(d, stopped) }) {
 		return retry.Permanent(errors.New("the method's own diagnostics stand"))
 	}
-	return r.strictest(ctx, failures)
+	failure, rule := r.strictest(ctx, failures)
+	if rule.Final || repeatable(r.op.phase, retry.EffectSoFar(ctx)) {
+		return failure
+	}
+	if rule.Budget > 0 {
+		failure.Outcome = retry.Unknown // so that the diagnostic says why the rule was not followed
+	}
+	return retry.Permanent(failure)
+}
+
+// repeatable reports whether a method may run again after calls with such an
+// effect. In a create even an idempotent call rules that out, since the next run
+// may give it a new token or name.
+func repeatable(phase retry.Phase, soFar retry.Effect) bool {
+	switch phase {
+	case retry.Create:
+		return soFar == retry.ReadOnly
+	case retry.Update:
+		return soFar != retry.Write
+	default:
+		return true
+	}
 }
 
 func (r *rerunner) observe(e retry.Event) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -51,6 +52,12 @@ func TestWhatIsRunAgain(t *testing.T) {
 	waitedOut := func(err error, report func(response, error)) thing {
 		return func(ctx context.Context, r response) { report(r, failFor(ctx, engine, time.Hour, err)) }
 	}
+	after := func(effect retry.Effect, err error) thing {
+		return func(ctx context.Context, r response) {
+			_, _ = retry.Do(ctx, engine, retry.Call{Effect: effect}, func(context.Context) (int, error) { return 0, err })
+			r.AddError("Reading it back", "not visible")
+		}
+	}
 	outage := &retry.Failure{Status: 503, Message: "busy"}
 	lost := retry.Failure{Code: retry.CodeConnectionLost, Outcome: retry.Unknown}
 
@@ -81,6 +88,17 @@ func TestWhatIsRunAgain(t *testing.T) {
 			r.AddError("Working", "busy")
 			r.Append(tfretry.Diagnostic("Working", retry.Permanent(errors.New("not visible"))))
 		}, 0},
+		"status in the text":        {says("unexpected response code '429': slow down"), everyPhase},
+		"status by its name":        {says("GET /teams: 429 Too Many Requests"), everyPhase},
+		"a Failure's own text":      {says((&retry.Failure{Status: 429, Message: "{}"}).Error()), everyPhase},
+		"5xx status as text":        {says("StatusCode: 503, busy"), retry.Read | retry.Delete},
+		"5xx behind a 4xx":          {says("status 429, then HTTP/1.1 502"), retry.Read | retry.Delete},
+		"a number, no status":       {says("team 429 has status 4290 at port 429"), 0},
+		"after a read":              {after(retry.ReadOnly, nil), everyPhase},
+		"after a refused write":     {after(retry.Write, errors.New("denied")), everyPhase},
+		"after an idempotent write": {after(retry.Idempotent, nil), everyPhase &^ retry.Create},
+		"after a write":             {after(retry.Write, nil), retry.Read | retry.Delete},
+		"after a lost write":        {after(retry.Write, &lost), retry.Read | retry.Delete},
 		"state was set": {func(ctx context.Context, r response) {
 			r.Append(r.state.SetAttribute(ctx, path.Root("id"), "1")...)
 			r.AddError("Working", "busy")
@@ -169,6 +187,10 @@ func TestHowRerunsEnd(t *testing.T) {
 		"deadline in a try": {timeout, []thing{says("not visible"), hangs}, 20 * time.Second, []string{
 			"Working: not visible", `under rule "lag"`, "may have taken effect", "timeouts.create",
 		}},
+		"after a write": {`{}`, []thing{func(ctx context.Context, r response) {
+			_ = failFor(ctx, newEngine(t), 0, nil)
+			r.AddError("Working", "not visible")
+		}}, 0, []string{"Working\nnot visible", "not safe to repeat", "may exist"}},
 		"unknown outcome": {`{}`, []thing{carries(retry.Failure{Status: 502})}, 0, []string{"Bad Gateway", "may exist"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -233,6 +255,7 @@ func TestOptingIn(t *testing.T) {
 		"by the resource":        {0, retry.Create, providerData{newEngine(t)}, 2},
 		"the resource overrules": {retry.Create, retry.Read, providerData{newEngine(t)}, 1},
 		"provider unconfigured":  {retry.Create, 0, nil, 1},
+		"a nil engine":           {retry.Create, 0, providerData{}, 0},
 		"no engine anywhere":     {retry.Create, 0, "a client", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -258,4 +281,25 @@ func TestOptingIn(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTheEngineCanComeFromConfigure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var engine *retry.Engine // as when Terraform asks for the resources
+		late := tfretry.Options{Rerun: retry.Delete, EngineFrom: tfretry.ProviderData(func(*http.Client) *retry.Engine { return engine })}
+		early := tfretry.Options{Rerun: retry.Delete, Engine: engine}
+		if late == early {
+			t.Error("the options are equal")
+		}
+		engine = newEngine(t)
+
+		run := func(options tfretry.Options, data any, phase retry.Phase, method thing) response {
+			r := wrapped(options, method)
+			r.(resource.ResourceWithConfigure).Configure(t.Context(), resource.ConfigureRequest{ProviderData: data}, nil)
+			return apply(t.Context(), r, phase, valueOf(t, thingSchema, `{}`))
+		}
+		run(late, &http.Client{}, retry.Delete, says("busy")).mustSay(t, `under rule "busy"`)
+		run(late, "other data", retry.Delete, says()).mustSay(t, "Error: Provider has no retry engine", "of type string")
+		run(early, &http.Client{}, retry.Create, says()).mustSay(t, "Warning: Provider has no retry engine", "EngineFrom")
+	})
 }

@@ -1,7 +1,6 @@
 package tfretry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,9 +18,10 @@ const timeoutsName = "timeouts"
 
 // timeout is the bound on one operation.
 type timeout struct {
-	phase    retry.Phase
-	duration time.Duration // zero if there is none
-	settable bool          // the schema lets the user change it
+	name      string
+	fromState bool
+	duration  time.Duration // zero if there is none
+	settable  bool          // the schema lets the user change it
 }
 
 func (t Timeouts) of(phase retry.Phase) time.Duration {
@@ -37,14 +37,10 @@ func (t Timeouts) of(phase retry.Phase) time.Duration {
 	}
 }
 
-func (w *wrapper) timeout(ctx context.Context, op *operation) (timeout, diag.Diagnostics) {
-	t := timeout{phase: op.phase, duration: w.options.Timeouts.of(op.phase)}
-	if inner, ok := w.inner.(ResourceWithTimeouts); ok {
-		t.duration = cmp.Or(inner.DefaultTimeouts(ctx).of(op.phase), t.duration)
-	}
-
+func timeoutOf(op *operation, defaults Timeouts) (timeout, diag.Diagnostics) {
+	t := timeout{name: op.name, fromState: op.fromState, duration: defaults.of(op.phase)}
 	var text string
-	if text, t.settable = timeoutSetting(op.input.Raw, op.phase.String()); text == "" {
+	if text, t.settable = timeoutSetting(op.input.Raw, op.name); text == "" {
 		return t, nil
 	}
 	if set, err := time.ParseDuration(text); err == nil && set > 0 {
@@ -52,9 +48,9 @@ func (w *wrapper) timeout(ctx context.Context, op *operation) (timeout, diag.Dia
 		return t, nil
 	}
 
-	at := path.Root(timeoutsName).AtName(op.phase.String())
+	at := path.Root(timeoutsName).AtName(op.name)
 	detail := fmt.Sprintf(`%s is %q, but must be a duration above zero, such as "30s" or "1h30m".`, at, text)
-	if t.fromState() {
+	if t.fromState {
 		// An error would block the very apply that corrects the value.
 		return t, diag.Diagnostics{diag.NewAttributeWarningDiagnostic(at, "Invalid timeout", detail+" It was ignored.")}
 	}
@@ -72,8 +68,6 @@ func timeoutSetting(resource tftypes.Value, name string) (text string, exists bo
 	return stringOf(fieldsOf(fieldsOf(resource)[timeoutsName])[name]), true
 }
 
-func (t timeout) fromState() bool { return t.phase == retry.Read || t.phase == retry.Delete }
-
 // explain adds advice to an error that the deadline caused.
 func (t timeout) explain(ctx context.Context, d diag.Diagnostic) diag.Diagnostic {
 	if !timedOut(d) {
@@ -82,16 +76,16 @@ func (t timeout) explain(ctx context.Context, d diag.Diagnostic) diag.Diagnostic
 	var advice string
 	switch passed := errors.Is(ctx.Err(), context.DeadlineExceeded); {
 	case t.duration > 0 && passed && t.settable:
-		advice = fmt.Sprintf("To wait longer, raise timeouts.%s above %s.", t.phase, rounded(t.duration))
+		advice = fmt.Sprintf("To wait longer, raise timeouts.%s above %s.", t.name, rounded(t.duration))
 	case t.duration > 0 && passed:
-		advice = fmt.Sprintf("The provider allows this %s %s.", t.phase, rounded(t.duration))
+		advice = fmt.Sprintf("The provider allows this %s %s.", t.name, rounded(t.duration))
 	case t.duration == 0 && t.settable && errors.Is(carried(d), context.DeadlineExceeded):
 		// The resource applied a default that the wrapper does not know.
-		advice = fmt.Sprintf("To wait longer, set timeouts.%s.", t.phase)
+		advice = fmt.Sprintf("To wait longer, set timeouts.%s.", t.name)
 	default:
 		return d // some shorter limit inside the method ran out
 	}
-	if t.settable && t.fromState() {
+	if t.settable && t.fromState {
 		advice += " It is read from the state, so a new value counts only once it has been applied."
 	}
 	r := reportOf(d)

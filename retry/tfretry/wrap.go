@@ -18,8 +18,12 @@ type Options struct {
 	// rules, as in retry.Create|retry.Delete. Here zero means none.
 	Rerun retry.Phase
 
-	// Engine holds the rules for Rerun. If it is nil, the provider's resource
-	// data must be an [EngineSource].
+	// EngineFrom finds the engine whose rules Rerun follows. It is not needed if
+	// the provider's data is an [EngineSource].
+	EngineFrom EngineFinder
+
+	// Engine, if set, is used instead. Terraform asks for a provider's resources
+	// before it calls Configure, so this cannot be an engine that is made there.
 	Engine *retry.Engine
 }
 
@@ -45,31 +49,30 @@ type ResourceWithRerun interface {
 	RerunPhases(context.Context) retry.Phase
 }
 
-// EngineSource is provider data that holds the provider instance's engine. The
-// framework builds a resource anew for each request, so an engine that depends
-// on the provider's settings has to live there.
-type EngineSource interface {
-	RetryEngine() *retry.Engine
-}
-
 // Wrap returns the resources with phases, timeouts, logs and reruns added.
 // They keep every optional interface of the framework. A resource that is
 // already wrapped is left as it is, with its own options.
 func Wrap(options Options, resources ...func() resource.Resource) []func() resource.Resource {
-	wrapped := make([]func() resource.Resource, len(resources))
-	for i, build := range resources {
-		wrapped[i] = func() resource.Resource { return wrap(options, build()) }
-	}
-	return wrapped
+	return wrapEach(resources, func(inner resource.Resource) resource.Resource {
+		w := wrapper{inner: inner, runner: runner{options: options}}
+		if identified, ok := inner.(resource.ResourceWithIdentity); ok {
+			return &identityWrapper{wrapper: w, identified: identified}
+		}
+		return &w
+	})
 }
 
-func wrap(options Options, inner resource.Resource) resource.Resource {
-	switch inner := inner.(type) {
-	case *wrapper, *identityWrapper:
-		return inner
-	case resource.ResourceWithIdentity:
-		return &identityWrapper{wrapper: wrapper{inner: inner, options: options}, identified: inner}
-	default:
-		return &wrapper{inner: inner, options: options}
+func wrapEach[T any](builders []func() T, wrap func(T) T) []func() T {
+	wrapped := make([]func() T, len(builders))
+	for i, build := range builders {
+		wrapped[i] = func() T {
+			inner := build()
+			switch any(inner).(type) {
+			case *wrapper, *identityWrapper, *dataSourceWrapper, *ephemeralWrapper, *actionWrapper:
+				return inner
+			}
+			return wrap(inner)
+		}
 	}
+	return wrapped
 }

@@ -76,10 +76,10 @@ func goList(t *testing.T, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// optionalMethods reads the framework's source for the interfaces that extend Resource.
-func optionalMethods(t *testing.T) (methods []string) {
+// optionalMethods reads the framework's source for the interfaces that extend a kind.
+func optionalMethods(t *testing.T, kind reflect.Type) (methods []string) {
 	t.Helper()
-	names, err := filepath.Glob(filepath.Join(goList(t, "-f", "{{.Dir}}", reflect.TypeFor[resource.Resource]().PkgPath()), "*.go"))
+	names, err := filepath.Glob(filepath.Join(goList(t, "-f", "{{.Dir}}", kind.PkgPath()), "*.go"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func optionalMethods(t *testing.T) (methods []string) {
 		}
 		for node := range ast.Preorder(file) {
 			spec, ok := node.(*ast.TypeSpec)
-			if !ok || !strings.HasPrefix(spec.Name.Name, "Resource") || spec.Name.Name == "Resource" {
+			if !ok || !strings.HasPrefix(spec.Name.Name, kind.Name()) || spec.Name.Name == kind.Name() {
 				continue
 			}
 			if extension, ok := spec.Type.(*ast.InterfaceType); ok {
@@ -106,7 +106,7 @@ func optionalMethods(t *testing.T) (methods []string) {
 }
 
 func TestEveryOptionalInterfaceIsForwarded(t *testing.T) {
-	methods := optionalMethods(t)
+	methods := optionalMethods(t, reflect.TypeFor[resource.Resource]())
 	if want := reflect.TypeFor[*complete]().NumMethod() - reflect.TypeFor[thing]().NumMethod(); len(methods) != want {
 		t.Errorf("the framework has the optional methods %v, and this test knows %d", methods, want)
 	}
@@ -165,6 +165,12 @@ func TestImports(t *testing.T) {
 	for name := range strings.FieldsSeq(goList(t, "-deps", ".")) {
 		if strings.Contains(name, "aws") || strings.Contains(name, "terraform-plugin-sdk") || strings.Contains(name, "settle/internal") {
 			t.Errorf("tfretry links %s", name)
+		}
+	}
+	// go mod tidy puts what a dependency's tests import into the adopter's go.sum.
+	for name := range strings.FieldsSeq(goList(t, "-deps", "-test", ".", retry, retry+"/retrytest")) {
+		if strings.Contains(name, "aws") || strings.Contains(name, "terraform-plugin-sdk") {
+			t.Errorf("the packages' tests import %s", name)
 		}
 	}
 	if got := goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", retry, retry+"/retrytest"); got != retry+"\n"+retry+"/retrytest" {

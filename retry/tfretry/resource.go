@@ -1,9 +1,11 @@
 package tfretry
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
@@ -11,11 +13,8 @@ import (
 // wrapper has every optional interface but identity. Where the inner resource
 // lacks one, it does what the framework would have done.
 type wrapper struct {
-	inner   resource.Resource
-	options Options
-
-	configured bool
-	source     EngineSource
+	inner resource.Resource
+	runner
 }
 
 // identityWrapper is a type apart because the framework demands an identity
@@ -29,6 +28,58 @@ func (w *identityWrapper) IdentitySchema(ctx context.Context, req resource.Ident
 	w.identified.IdentitySchema(ctx, req, resp)
 }
 
+// ownOptions returns the options, with what the resource says in their place.
+func (w *wrapper) ownOptions(ctx context.Context) Options {
+	options := w.options
+	if inner, ok := w.inner.(ResourceWithRerun); ok {
+		options.Rerun = inner.RerunPhases(ctx)
+	}
+	if inner, ok := w.inner.(ResourceWithTimeouts); ok {
+		own, all := inner.DefaultTimeouts(ctx), options.Timeouts
+		options.Timeouts = Timeouts{
+			Create: cmp.Or(own.Create, all.Create), Read: cmp.Or(own.Read, all.Read),
+			Update: cmp.Or(own.Update, all.Update), Delete: cmp.Or(own.Delete, all.Delete),
+		}
+	}
+	return options
+}
+
+func (w *wrapper) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	w.run(ctx, w.ownOptions(ctx), &operation{
+		phase: retry.Create, name: "create", input: tfsdk.State(req.Plan),
+		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
+		method: func(ctx context.Context) { w.inner.Create(ctx, req, resp) },
+	})
+}
+
+func (w *wrapper) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	deferred := resp.Deferred
+	w.run(ctx, w.ownOptions(ctx), &operation{
+		phase: retry.Read, name: "read", input: req.State, fromState: true,
+		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
+		method: func(ctx context.Context) {
+			resp.Deferred = deferred
+			w.inner.Read(ctx, req, resp)
+		},
+	})
+}
+
+func (w *wrapper) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	w.run(ctx, w.ownOptions(ctx), &operation{
+		phase: retry.Update, name: "update", input: tfsdk.State(req.Plan),
+		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
+		method: func(ctx context.Context) { w.inner.Update(ctx, req, resp) },
+	})
+}
+
+func (w *wrapper) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	w.run(ctx, w.ownOptions(ctx), &operation{
+		phase: retry.Delete, name: "delete", input: req.State, fromState: true,
+		state: &resp.State, identity: &resp.Identity, diagnostics: &resp.Diagnostics,
+		method: func(ctx context.Context) { w.inner.Delete(ctx, req, resp) },
+	})
+}
+
 func (w *wrapper) Metadata(ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
 	w.inner.Metadata(ctx, req, resp)
 }
@@ -38,8 +89,7 @@ func (w *wrapper) Schema(ctx context.Context, req resource.SchemaRequest, resp *
 }
 
 func (w *wrapper) Configure(ctx context.Context, req resource.ConfigureRequest, resp *resource.ConfigureResponse) {
-	w.configured = req.ProviderData != nil
-	w.source, _ = req.ProviderData.(EngineSource)
+	w.providerData = req.ProviderData
 	if inner, ok := w.inner.(resource.ResourceWithConfigure); ok {
 		inner.Configure(ctx, req, resp)
 	}
