@@ -70,7 +70,7 @@ func Block() schema.SingleNestedBlock {
 				MarkdownDescription: "Changes the budget or pace of every rule in a family.",
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"name":     schema.StringAttribute{Required: true, MarkdownDescription: "Name of the family."},
-					"budget":   text("How long each rule keeps trying, from its first match in an operation. At most `24h`."),
+					"budget":   text("How long each rule may hold up an operation, in all. At most `24h`."),
 					"min_wait": text("Shortest pause between tries."),
 					"max_wait": text("Longest pause between tries."),
 				}},
@@ -93,7 +93,7 @@ func ruleAttributes() map[string]schema.Attribute {
 			MarkdownDescription: "Lower-case letters, digits, dots, hyphens and underscores. " +
 				"A block with a built-in name tunes that rule, or takes its place if it has `codes`, `statuses` or `message`.",
 		},
-		"budget":     text("How long to keep trying, from the rule's first match in an operation. At most `24h`. A new rule needs one unless it is `final`."),
+		"budget":     text("How long the rule may hold up an operation, in all. At most `24h`. A new rule needs one unless it is `final`."),
 		"min_wait":   text("Shortest pause between tries."),
 		"max_wait":   text("Longest pause between tries."),
 		"family":     text("Built-in family that a new rule joins. Defaults to `custom`."),
