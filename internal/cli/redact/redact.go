@@ -11,55 +11,57 @@ import (
 // Mark stands in for a secret.
 const Mark = "[redacted]"
 
-// secret is one shape that secrets take in error messages. The pattern's first
-// group is kept, and its second if it has one.
-type secret struct {
-	hints   []string // in lower case; the pattern is only tried on a text that has one
-	pattern *regexp.Regexp
+// shape is a secret that its form or its place gives away.
+type shape struct {
+	hints   []string       // in lower case; the pattern is only tried on a text that has one
+	pattern *regexp.Regexp // its first group is kept, and its second if it has one
 }
 
-const (
-	secretName  = `[\w.-]*(?:password|passwd|passphrase|secret(?:[_-]?(?:access[_-]?)?key|[_-]?string)?|token|(?:api|private|access)[_-]?key|signature|credentials?)`
-	quotedValue = `\\"(?:[^\\]|\\[^"])*\\"|"(?:[^"\\]|\\.)*"|'[^']*'`
-)
+func newShape(hints, pattern string) shape {
+	return shape{strings.Fields(hints), regexp.MustCompile(pattern)}
+}
 
-var (
-	secretWords = []string{"passw", "passphrase", "secret", "token", "key", "signature", "credential"}
+var shapes = []shape{
+	newShape("-----begin", `(?s)()-----BEGIN [A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`),
+	newShape("akia asia", `()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`),
+	newShape("eyj", `()\beyJ[\w-]{8,}\.[\w.-]+`),
+	newShape("ghp_ gho_ ghs_ github_pat_ glpat- xox", `()\b(?:gh[pos]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10,}`),
+	newShape("bearer authorization", `(?i)(\bbearer |authorization\W{1,6}(?:basic|token) )[\w.~+/=-]{8,}`),
+	newShape("authorization", `(authorization failure message: )\S+`),
 
-	secrets = []secret{
-		{[]string{"-----begin"}, regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)},
-		{[]string{"akia", "asia"}, regexp.MustCompile(`()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`)},
-		{[]string{"://"}, regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+(@)`)},
-		{[]string{"bearer ", "authorization: "}, regexp.MustCompile(`(?i)(\bbearer |authorization: basic )[\w.~+/=-]{8,}`)},
-		{[]string{"failure message: "}, regexp.MustCompile(`(authorization failure message: )\S+`)},
-		{[]string{"eyj"}, regexp.MustCompile(`()\beyJ[\w-]{8,}\.[\w.-]+`)},
-		{
-			[]string{"ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xox"},
-			regexp.MustCompile(`()\b(?:gh[pos]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10,}`),
-		},
-		{[]string{"' at '"}, regexp.MustCompile(`(?i)(value )'[^']*'( at '` + secretName + `')`)},
-		{secretWords, regexp.MustCompile(`(?i)(\b` + secretName + `(?:\\?["'])? ?[=:] ?|\bpassword )(?:` + quotedValue + `)`)},
-		{secretWords, regexp.MustCompile(`(?i)(\b` + secretName + ` ?= ?)[^\s&,;]+`)},
-		// After a colon comes prose as often as a value, as in "ExpiredToken: The security token".
-		{secretWords, regexp.MustCompile(`(?i)(\b` + secretName + `: )[a-z]*[^\sa-z,.:;][^\s,;]*`)},
-		{[]string{"passw"}, regexp.MustCompile(`((?i:password|passwd): )[^\s,;]+`)},
-	}
-)
+	// A URL's password may hold a slash or an @. Digits before a slash are a port.
+	newShape("@", `(://[^\s/:\[]*:)(?:\d+|\d*[^\s\d/"',][^\s"]*|/[^\s"]*)(@)`),
+	newShape("@", `(https?://)[\w-]{20,}(@)`),
+	newShape("://", `(://\S*[?&](?:sig|key|code|auth)=)[^\s&"']{8,}`),
+	newShape("hooks", `(hooks\.slack\.com/\w+/|discord\.com/api/webhooks/)[\w/-]+`),
+	newShape("@", `(\b[\w.-]+:)[^\s"]+(@(?:tcp|unix)\()`), // MySQL's driver
+	newShape("jdbc:", `(jdbc:oracle:\w+:\w+/)[^\s@]+(@)`),
 
-// Text replaces whatever looks like a credential with Mark.
+	// These short flags mean something else to other programs.
+	newShape("curl", `(\bcurl\b[^|;\n]*? (?:-u ?|--user[ =])["']?[^\s:]+:)[^\s"']+`),
+	newShape("sshpass login mysql", `(\b(?:sshpass|login)\b[^|;&\n]*? -p |\bmysql\w* (?:[^|;&\n]*? )?-p)(?:`+quoted+`|[^\s"']+)`),
+}
+
+// Text replaces whatever looks like a credential with Mark. It leaves ARNs, ids
+// and names, those of secrets too.
 func Text(text string) string {
 	lower := strings.ToLower(text)
-	for _, s := range secrets {
-		if slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+	for _, s := range shapes {
+		if containsAny(lower, s.hints) {
 			text = s.pattern.ReplaceAllString(text, "${1}"+Mark+"${2}")
 		}
 	}
+	text = hideNamed(text)
 	for word := range strings.FieldsFuncSeq(text, notBase64) {
 		if looksRandom(word) {
 			text = strings.Replace(text, word, Mark, 1)
 		}
 	}
 	return text
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func notBase64(r rune) bool {
