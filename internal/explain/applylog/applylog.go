@@ -6,6 +6,7 @@
 package applylog
 
 import (
+	"hash/maphash"
 	"io"
 	"iter"
 	"time"
@@ -56,12 +57,13 @@ type Done struct {
 	ID      string // "" if the log does not give it
 }
 
-// Errors yields the errors in r, each as soon as it ends. Warnings are skipped.
+// Errors yields the errors in r, each as soon as it ends. Warnings are skipped,
+// and so is the copy of an error that Terragrunt or a CI system prints.
 // A failure to read is yielded last, after the errors that came before it.
 // Unless done is nil, it is told of each change before any later error is yielded.
 func Errors(r io.Reader, done func(Done)) iter.Seq2[Error, error] {
 	return func(yield func(Error, error) bool) {
-		s := scanner{done: done, yield: func(e Error) bool { return yield(e, nil) }}
+		s := scanner{echoes: echoes{seed: maphash.MakeSeed()}, done: done, yield: func(e Error) bool { return yield(e, nil) }}
 		err := eachLine(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), s.take)
 		s.finish(err == nil)
 		if err != nil && !s.stopped {

@@ -22,12 +22,14 @@ const (
 
 // diagnostic is an error or warning whose end has not been seen yet.
 type diagnostic struct {
-	stream  string
-	line    int
-	form    form
-	framed  bool // the top of its box was seen
-	warning bool
-	address string
+	stream    string
+	echo      string
+	line      int
+	firstLine string
+	form      form
+	framed    bool // the top of its box was seen
+	warning   bool
+	address   string
 
 	text prose
 

@@ -80,9 +80,9 @@ func (s *scanner) takeJSON(number int, raw []byte) bool {
 	if len(s.open) == 0 && s.indented.take(number, raw) {
 		if string(raw) == "}" {
 			var v validation
-			if !s.decode(s.indented.line, "", s.indented.text) && json.Unmarshal(s.indented.text, &v) == nil {
+			if !s.decode(line{number: s.indented.line}, s.indented.text) && json.Unmarshal(s.indented.text, &v) == nil {
 				for _, d := range v.Diagnostics {
-					s.emitDiagnostic(s.indented.line, "", d)
+					s.emitDiagnostic(line{number: s.indented.line}, d)
 				}
 			}
 			s.indented.text = s.indented.text[:0]
@@ -104,28 +104,28 @@ func (s *scanner) takeJSON(number int, raw []byte) bool {
 	if !bytes.Contains(object, []byte(`"error"`)) && !bytes.Contains(object, []byte(`"type"`)) {
 		return bytes.Contains(object, []byte(`"@level"`))
 	}
-	return s.decode(number, unitOf(parseLine(number, clean(clip(raw[:start]))).stream), object)
+	return s.decode(s.parse(number, clean(clip(raw[:start]))), object)
 }
 
-func (s *scanner) decode(number int, unit string, object []byte) bool {
+func (s *scanner) decode(at line, object []byte) bool {
 	var r record
 	if json.Unmarshal(object, &r) != nil {
 		return false
 	}
-	if p, ok := r.progress(); ok {
-		s.advance(unit, p)
-	} else if r.Type == "version" {
-		s.endRun(unit)
+	if p, ok := r.progress(); ok && !at.copied() {
+		s.advance(unitOf(at.stream), p)
+	} else if r.Type == "version" && !at.copied() {
+		s.endRun(unitOf(at.stream))
 	} else if r.Diagnostic != nil {
-		s.emitDiagnostic(number, unit, *r.Diagnostic)
+		s.emitDiagnostic(at, *r.Diagnostic)
 	} else if summary, ok := strings.CutPrefix(string(r.Message), "Error: "); ok {
-		s.emitDiagnostic(number, unit, jsonDiagnostic{Severity: r.Level, Summary: clipped(summary)})
+		s.emitDiagnostic(at, jsonDiagnostic{Severity: r.Level, Summary: clipped(summary)})
 	}
 	return r.Level != "" || r.Diagnostic != nil
 }
 
-func (s *scanner) emitDiagnostic(number int, unit string, d jsonDiagnostic) {
-	if d.Severity != "error" {
+func (s *scanner) emitDiagnostic(at line, d jsonDiagnostic) {
+	if d.Severity != "error" || s.echoes.repeats(at.echo, string(d.Address), string(d.Summary)) {
 		return
 	}
 	var text prose
@@ -136,8 +136,9 @@ func (s *scanner) emitDiagnostic(number int, unit string, d jsonDiagnostic) {
 		text.add(line)
 	}
 	s.closeAll()
+	unit := unitOf(at.stream)
 	s.runs.of(unit).failed = true
-	s.emit(Error{Line: number, Unit: unit, Address: clean(string(d.Address)), Text: text.String()})
+	s.emit(Error{Line: at.number, Unit: unit, Address: clean(string(d.Address)), Text: text.String()})
 }
 
 // indentedJSON gathers an object that a tool such as jq spread over many lines.

@@ -2,6 +2,7 @@ package applylog
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -25,12 +26,17 @@ type line struct {
 	// apart the units whose lines Terragrunt interleaves.
 	stream string
 
+	// echo names the copy of earlier output that the line is part of, or is "".
+	echo string
+
 	edge     edge
 	indented bool
 	text     string
 }
 
 const (
+	maxLabel = 200
+
 	clock = `\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| UTC| [AP]M)?`
 	stamp = `(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2},? (?:\d\d [A-Z][a-z]{2} \d{4}|[ \d]?\d) )?` + clock
 )
@@ -45,7 +51,7 @@ var (
 
 	// labelPrefix matches what names the source of a line.
 	labelPrefix = regexp.MustCompile(`^(?:` +
-		`\[[^\]"]{1,200}\](?: |$)|` +
+		`\[[^\]"]{1,` + strconv.Itoa(maxLabel) + `}\](?: |$)|##\[debug\]|` +
 		`(?:STDERR|STDOUT|ERROR|WARN|INFO)(?: +|$)|(?:terraform|tofu|tf)(?:\.exe)? ?:(?: |$)|` + // Terragrunt, PowerShell
 		`[\w.-]+ +\|(?: |$))`) // docker compose
 
@@ -83,7 +89,7 @@ func parseLine(number int, text string) line {
 // unknownPrefix reports whether what stands before a box's edge can be taken
 // for a prefix. A provisioner's output cannot: its errors are not this run's.
 func unknownPrefix(text string) bool {
-	return len(text) < 300 && !strings.Contains(text, "Error: ") && !strings.Contains(text, "-exec): ") &&
+	return len(text) < maxPrefix && !strings.Contains(text, "Error: ") && !strings.Contains(text, "-exec): ") &&
 		!strings.HasPrefix(text, "::")
 }
 
@@ -109,6 +115,9 @@ func cutPrefixes(text string) (stream, rest string) {
 			break
 		}
 		stream, text = stream+strings.TrimSpace(prefix)+"\t", trimmed[len(prefix):]
+		if prefix == debugLabel {
+			text = strings.TrimPrefix(strings.TrimPrefix(text, "stdout: "), "stderr: ")
+		}
 	}
 	return stream, text
 }

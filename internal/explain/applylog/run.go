@@ -48,10 +48,11 @@ func (rs *runs) last(r *run, address string) progress {
 }
 
 func (s *scanner) takeProgress(l line) {
-	if l.edge != noEdge {
+	if l.edge != noEdge || l.copied() {
 		return
 	}
 	if p, ok := parseProgress(l.text); ok {
+		s.echoes.summary = "" // it was cut short
 		s.advance(unitOf(l.stream), p)
 		return
 	}
@@ -102,7 +103,7 @@ var (
 	isData = regexp.MustCompile(`^(?:module\.[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*(?:data|ephemeral)\.`)
 
 	// channel matches the labels that differ between the lines of one unit.
-	channel = regexp.MustCompile(`^(?:\[?(?i:stderr|stdout|error|warn|info)\]?|(?:terraform|tofu|tf)(?:\.exe)? ?:)$`)
+	channel = regexp.MustCompile(`^(?:##\[debug\]|\[?(?i:stderr|stdout|error|warn|info)\]?|(?:terraform|tofu|tf)(?:\.exe)? ?:)$`)
 )
 
 // unitOf returns the labels of a stream that say whose output it is.

@@ -23,7 +23,9 @@ type scanner struct {
 	done    func(Done)
 	stopped bool
 
-	runs runs
+	runs   runs
+	echoes echoes
+	depth  int // of lines wrapped in lines
 
 	open []*diagnostic // oldest first
 
@@ -44,16 +46,18 @@ func (s *scanner) take(number int, raw []byte) bool {
 		}
 	}
 	switch {
+	case s.takeWrapped(number, raw):
+		s.settled = true
 	case s.takeJSON(number, raw):
 		s.settled, s.recent = true, s.recent[:0]
 	case len(s.open) == 0 && !mayStartDiagnostic(raw):
 		if mayBeProgress(raw) {
-			s.takeProgress(parseLine(number, clean(clip(raw))))
+			s.takeProgress(s.parse(number, clean(clip(raw))))
 		}
 		s.remember(raw)
 	default:
 		for _, text := range unfold(clean(clip(raw))) {
-			l := parseLine(number, text)
+			l := s.parse(number, text)
 			s.takeProgress(l)
 			if s.takeLine(l) {
 				s.recent = s.recent[:0]
@@ -65,9 +69,15 @@ func (s *scanner) take(number int, raw []byte) bool {
 	return !s.stopped
 }
 
+func (s *scanner) parse(number int, text string) line {
+	l := parseLine(number, text)
+	l.echo = s.echoes.source(l)
+	return l
+}
+
 // mayStartDiagnostic spares most lines of a long log the cost of being taken apart.
 func mayStartDiagnostic(raw []byte) bool {
-	for _, sign := range [...]string{"rror", "Warning", "ode: ", "Exception", "* "} {
+	for _, sign := range [...]string{"rror", "Warning", "ode: ", "Exception", "* ", "Failed to", "exit status"} {
 		if bytes.Contains(raw, []byte(sign)) {
 			return true
 		}
@@ -107,7 +117,10 @@ func (s *scanner) takeLine(l line) bool {
 	if len(s.open) == maxOpen {
 		s.close(0)
 	}
-	if !d.warning && d.form != bare {
+	if d.echo != "" {
+		// The original goes first, because its run and phase are known.
+		s.closeWhere(func(open *diagnostic) bool { return open.echo == "" })
+	} else if !d.warning && d.form != bare {
 		s.runs.of(unitOf(d.stream)).failed = true
 	}
 	s.open, s.settled = append(s.open, d), true
@@ -125,7 +138,7 @@ func (s *scanner) expire(number int) {
 
 // begin returns the diagnostic that a line starts, or nil.
 func (s *scanner) begin(l line) *diagnostic {
-	d := &diagnostic{stream: l.stream, line: l.number}
+	d := &diagnostic{stream: l.stream, echo: l.echo, line: l.number, firstLine: l.text}
 	if summary, warning, ok := l.header(); ok {
 		if d.warning = warning; l.edge != noEdge {
 			d.form, d.framed = boxed, s.underTop(l)
@@ -181,7 +194,7 @@ func (s *scanner) close(i int) {
 	d := s.open[i]
 	s.open = slices.Delete(s.open, i, i+1)
 	text := d.finalText()
-	if d.warning || heading.MatchString(text) || d.form != boxed && exitNotice.MatchString(text) {
+	if d.warning || heading.MatchString(text) || d.form != boxed && exitNotice.MatchString(text) || s.echoes.repeats(d.echo, d.address, d.firstLine) {
 		return
 	}
 	s.emit(Error{Line: d.line, Unit: unitOf(d.stream), Address: d.address, Text: text})

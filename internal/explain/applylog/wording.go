@@ -28,14 +28,14 @@ var (
 		`(?:\.\.\.| complete| state| with|[a-z]+\.\.\.)|` + address + ` \((?:local|remote)-exec\):|` +
 		`(?:Releasing|Acquiring) state lock|Terraform does not automatically rollback|Apply complete!|Plan: \d|` +
 		`##\[|\[Pipeline\]|::[a-z-]+(?:::| )|section_(?:start|end):|ERROR: (?:Job failed|script returned)|Cleaning up |Finished: |make(?:\[\d+\])?: |` +
-		`\$ |PS [A-Z]:\\|time=|exit status \d|(?:Process completed|Exited) with |\+ (?:CategoryInfo|FullyQualifiedErrorId) )`)
+		`\$ |PS [A-Z]:\\|time=|(?:\* )?Failed to execute "|Run failed: |❯❯ Run Summary|exit status \d|(?:Process completed|Exited) with |\+ (?:CategoryInfo|FullyQualifiedErrorId) )`)
 
 	// assignment matches a line of a plan or of the outputs, whose value may be anything.
 	assignment = regexp.MustCompile(`^(?:[-+~] +)?(?:[\w-]+|"[^"]*") += `)
 
 	// logLevel matches the stream of a line that TF_LOG wrote. It logs errors that
 	// were retried, and repeats those that were not.
-	logLevel = regexp.MustCompile(`\[(?:TRACE|DEBUG|INFO|WARN)\]`)
+	logLevel = regexp.MustCompile(`\[(?:TRACE|DEBUG|INFO|WARN|debug)\]`)
 
 	callStart = regexp.MustCompile(`operation error [\w .-]+: \w+|An error occurred \([\w.]+\) when calling`)
 	callPart  = regexp.MustCompile(`(?i:status ?code): \d{3}\b|api error [\w.]+:|(?:^|\s)[A-Z]\w+Exception: `)
