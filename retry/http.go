@@ -62,7 +62,7 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 			}
 		}
 		discard(resp)
-		if resp, err = t.base.RoundTrip(next); err != nil {
+		if resp, err = t.base.RoundTrip(next); err != nil { //nolint:bodyclose // it is discarded or returned
 			resp = nil
 		}
 		return struct{}{}, failureOf(resp, err)

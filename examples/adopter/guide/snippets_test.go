@@ -42,6 +42,7 @@ func (c opsClient) addMember(ctx context.Context, name string) (string, error) {
 	return c.send(ctx, http.MethodPost, "/teams/ops/members?name="+name)
 }
 
+//nolint:unparam // the guide shows it as a real client would have it
 func (c opsClient) getTeam(ctx context.Context, id string) (opsTeam, error) {
 	status, err := c.send(ctx, http.MethodGet, "/teams/"+id)
 	return opsTeam{status}, err
