@@ -127,7 +127,7 @@ func TestPatternsAgreeWithPackageRegexp(t *testing.T) {
 	expression = func(depth int) *rapid.Generator[string] {
 		return rapid.Custom(func(t *rapid.T) string {
 			if depth == 0 {
-				return rapid.SampledFrom([]string{"a", "B", "ab", "bC", "ca", ".", "[ab]", "^", "$", `\b`}).Draw(t, "atom")
+				return rapid.SampledFrom([]string{"a", "B", "ab", "bC", "ca", ".", "[ab]", `\S`, "[^b]", "^", "$", `\b`}).Draw(t, "atom")
 			}
 			x, y := expression(depth-1).Draw(t, "x"), expression(rapid.IntRange(0, depth-1).Draw(t, "depth")).Draw(t, "y")
 			return rapid.SampledFrom([]string{x + y, x + y, "(" + x + "|" + y + ")", "(" + x + ")?" + y, "(" + x + ")+", "(" + x + ")*" + y}).Draw(t, "form")

@@ -52,6 +52,13 @@ func normaliseLiterals(re *syntax.Regexp) {
 		}
 		re.Rune = slices.CompactFunc(re.Rune, func(a, b rune) bool { return a == ' ' && b == ' ' })
 	}
+	// Printing a class such as \S takes milliseconds unless it tells the cases
+	// apart. Normalised text has no "A", so the class can do without it.
+	for i := 0; re.Op == syntax.OpCharClass && i < len(re.Rune); i += 2 {
+		if re.Rune[i] < 'A' && 'A' < re.Rune[i+1] {
+			re.Rune = slices.Insert(re.Rune, i+1, 'A'-1, 'A'+1)
+		}
+	}
 	for _, sub := range re.Sub {
 		normaliseLiterals(sub)
 	}

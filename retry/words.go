@@ -12,7 +12,7 @@ func asWholeWords(expr string) string {
 }
 
 var (
-	enclosed    = regexp.MustCompile(`\B'[^']*'\B|"[^"]*"|\[[^\[\]]*\]|\([^()]*\)`)
+	enclosed    = regexp.MustCompile(`\B'[^']*'\B|\B"[^"]*"\B|\[[^\[\]]*\]|\([^()]*\)`)
 	beforeQuote = regexp.MustCompile(`(?:^|[ "])(?:error|message|reason|cause|constraint|failed|failed with)"?:? ?$`)
 )
 

@@ -3,6 +3,7 @@ package awsretry
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
@@ -31,11 +32,12 @@ const (
 // Rules named "aws-..." apply to every service. Opt-in rules are
 // [retry.Rule.Disabled]: their failures are more often permanent than not.
 func Rules() []retry.Rule {
-	return slices.Concat(
+	rules := slices.Concat(
 		certificateRules(),
 		roleRules(),
 		permissionRules(),
 		principalRules(),
+		unfilteredIAMRules(),
 		readAfterWriteRules(),
 		referenceRules(),
 		namedReferenceRules(),
@@ -50,16 +52,36 @@ func Rules() []retry.Rule {
 		finalRules(), // after the rules that share their codes, before those that match a bare status
 		retry.TransportRules(),
 	)
+	for i := range rules {
+		rules[i].WholeWords = rules[i].Message != "" || rules[i].Except != ""
+	}
+	return rules
 }
-
-// Patterns keep to plain phrases where they can, which skip the regexp engine.
-// They spell a word [!-~]+, because a negated class is slow to compile.
 
 type list = []string
 
-const writing = retry.Create | retry.Update
+const (
+	writing = retry.Create | retry.Update
+
+	// A rule whose service and message are proof enough also lists these codes.
+	fromHandler = codeInvalidRequest // what the awscc provider reports in place of the service's code
+	noCode      = retry.CodeNone
+)
+
+// anyOf joins patterns that are written one a line.
+func anyOf(phrases ...string) string {
+	lines := strings.FieldsFunc(strings.Join(phrases, "\n"), func(r rune) bool { return r == '\n' || r == '\t' })
+	return strings.Join(lines, "|")
+}
+
+// inState matches the states where a message calls them that, since only then
+// is a quoted or hyphenated word not a name.
+func inState(states string) string {
+	return anyOf(`((state|status)( is)?|current status of|currently):? ['"\[]?(`+states+`)`, `in (an? |the )?['"]?(`+states+`)['"]? (state|status)`)
+}
 
 // sharing fills in what the rules leave unset from what they have in common.
+// The common exceptions apply as well as a rule's own.
 func sharing(common retry.Rule, rules []retry.Rule) []retry.Rule {
 	for i := range rules {
 		r := &rules[i]
@@ -67,7 +89,7 @@ func sharing(common retry.Rule, rules []retry.Rule) []retry.Rule {
 		r.Phases = cmp.Or(r.Phases, common.Phases)
 		r.Budget = cmp.Or(r.Budget, common.Budget)
 		r.Pace = cmp.Or(r.Pace, common.Pace)
-		r.Except = cmp.Or(r.Except, common.Except)
+		r.Except = anyOf(r.Except, common.Except)
 		r.Reason = cmp.Or(r.Reason, common.Reason)
 		r.Advice = cmp.Or(r.Advice, common.Advice)
 		r.AfterWrite = r.AfterWrite || common.AfterWrite

@@ -2,6 +2,7 @@ package awsretry_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,11 @@ func catalogWith(tb testing.TB, optIn string) *retry.Engine {
 	for i := range rules {
 		rules[i].Disabled = rules[i].Disabled && rules[i].Name != optIn
 	}
+	return engineFor(tb, rules...)
+}
+
+func engineFor(tb testing.TB, rules ...retry.Rule) *retry.Engine {
+	tb.Helper()
 	engine, err := retry.New(rules, retry.Options{})
 	if err != nil {
 		tb.Fatal(err)
@@ -99,6 +105,43 @@ func TestCatalogExamplesWithoutAService(t *testing.T) {
 	}
 }
 
+// A look-alike counts only if the rule's words are all that keeps it out.
+func TestEveryMessageHasALookAlike(t *testing.T) {
+	examples := loadRuleExamples(t)
+	for _, r := range awsretry.Rules() {
+		if r.Message == "" {
+			continue
+		}
+		r.Disabled = false
+		wordless := r
+		wordless.Message, wordless.Except = "", ""
+		whole, loose := engineFor(t, r), engineFor(t, wordless)
+		if !slices.ContainsFunc(examples, func(e ruleExample) bool {
+			f := awsretry.Describe(e.err())
+			_, matched := whole.Classify(f, e.phase())
+			_, covered := loose.Classify(f, e.phase())
+			return e.rule == r.Name && !e.matches && covered && !matched
+		}) {
+			t.Errorf("rule %q has no look-alike with its service, operation and code", r.Name)
+		}
+	}
+}
+
+// Old text names no call. A rule for other calls must not then give its own reason.
+func TestNoRuleBlamesAnotherCall(t *testing.T) {
+	engine := catalogWith(t, "")
+	for _, e := range loadRuleExamples(t) {
+		f := awsretry.Describe(e.err())
+		right, _ := engine.Classify(f, e.phase())
+		f.Operation = ""
+		got, _ := engine.Classify(f, e.phase())
+		sameReason := got.Reason == right.Reason || got.Name == "kms-key-not-visible" // that holds for any call
+		if e.matches && len(got.Operations) > 0 && got.Family == right.Family && !got.AfterWrite && !sameReason {
+			t.Errorf("%s: without its operation, it is blamed on %q", e.place, got.Name)
+		}
+	}
+}
+
 func TestCatalogRulesAreComplete(t *testing.T) {
 	services := map[string]bool{}
 	for _, r := range awsretry.Rules() {
@@ -158,6 +201,13 @@ func BenchmarkClassifyExamples(b *testing.B) {
 			engine.Classify(f, 0)
 		}
 	})
+}
+
+// BenchmarkFirstFailure includes compiling the patterns that one error reaches.
+func BenchmarkFirstFailure(b *testing.B) {
+	for b.Loop() {
+		catalogWith(b, "").Classify(retry.Failure{Code: "ValidationException", Message: "unable to assume role"}, 0)
+	}
 }
 
 func BenchmarkLoadCatalog(b *testing.B) {

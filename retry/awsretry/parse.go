@@ -1,6 +1,7 @@
 package awsretry
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -24,19 +25,19 @@ import (
 //
 // Text in no known form becomes the message as a whole. Its outcome is
 // [retry.Unknown] if it tells of a timeout, an interruption or a 5xx status,
-// and is otherwise left unset.
+// and is otherwise left unset. Names, paths and URLs decide nothing.
 func Parse(text string) retry.Failure {
 	text, resourceType := cutAddress(unwrapLines(text))
 	f, lead := parseForm(text)
-	if f.Service == "" {
-		f.Service = inferService(resourceType, lead)
+	if f.Service == "" || f.Service == anyHandler && f.Status == 0 && strings.HasPrefix(resourceType, "awscc_") {
+		f.Service = cmp.Or(inferService(resourceType, lead), f.Service)
 	}
 	f.Subject = subjectIn(f.Message)
 	return f
 }
 
 // parseForm returns the failure, and the words that came before it. One error
-// can quote another, so the forms that are only ever outermost go first.
+// can quote another, so the forms that are never quoted are tried first.
 func parseForm(text string) (f retry.Failure, lead string) {
 	for _, form := range [...]func(string) (retry.Failure, string, bool){
 		parseSDKv2, parseBeanstalkEvents, parseCLI, parseSDKv1, parseJava, parseBareCode, parseHandler,

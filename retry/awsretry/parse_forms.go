@@ -13,8 +13,8 @@ import (
 // the words before the error too, and false if the text is not in its form.
 
 var (
-	v2Operation = regexp.MustCompile(`operation error ([A-Za-z][\w -]*): ([A-Z]\w*),`)
-	v2Response  = regexp.MustCompile(`response error StatusCode: (\d{1,3}),(?: RequestID: ([^\s,]*) ?,)?(?: HostID: [^\s,]* ?,)? ?`)
+	v2Operation = regexp.MustCompile(`operation error ([A-Za-z][\w -]*): ?([A-Z]\w*),`)
+	v2Response  = regexp.MustCompile(`response error StatusCode: ?(\d{1,3}),(?: ?RequestID: ?([^,:]*?) ?,)?(?: ?HostID:[^,:]*,)? ?`)
 	v2Code      = regexp.MustCompile(`^(?:(?:api )?error ([\w.#-]+)|([A-Z][\w.#-]*))(?::|\n|$)`)
 	v2Shortened = regexp.MustCompile(`((?:[\w-]+ ){0,3}[\w-]+): ([A-Z]\w*), https $`)
 	v2APIError  = regexp.MustCompile(`api error [A-Z][\w.#-]*:`)
@@ -49,7 +49,7 @@ func parseSDKv2(text string) (f retry.Failure, lead string, ok bool) {
 		f.Message = firstParagraph(strings.TrimPrefix(rest[max(code[3], code[5]):], ":"))
 		f = answered(f, status)
 	} else {
-		f = unreadReply(answered(f, status), firstParagraph(call))
+		f = withoutCode(answered(f, status), firstParagraph(call))
 	}
 	if strings.HasPrefix(call, "get identity: ") || strings.HasPrefix(call, "failed to sign request: ") {
 		f.Outcome = retry.NotSent // fetching credentials failed, not the call
@@ -57,8 +57,8 @@ func parseSDKv2(text string) (f retry.Failure, lead string, ok bool) {
 	return f, lead, true
 }
 
-// shortenedCall reads the call from the end of a text out of which a tool has
-// cut the words "operation error". The service is "" unless it is a known one.
+// shortenedCall reads the service and operation where a tool has removed the
+// words "operation error". The service is "" unless it is a known one.
 func shortenedCall(text string) (service, operation string) {
 	m := v2Shortened.FindStringSubmatch(text)
 	if m == nil {
@@ -70,8 +70,8 @@ func shortenedCall(text string) (service, operation string) {
 	return service, m[2]
 }
 
-// unreadReply describes a call of which the SDK has no error code.
-func unreadReply(f retry.Failure, text string) retry.Failure {
+// withoutCode describes a call that failed without an error code.
+func withoutCode(f retry.Failure, text string) retry.Failure {
 	f.Message = text
 	code, outcome := networkFaultIn(text)
 	switch {
@@ -96,6 +96,7 @@ const eventTime = `(?:\* )?\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4} [\
 
 var (
 	beanstalkEvents = regexp.MustCompile(`(?i)Elastic Beanstalk Environment \([^)]*\)([a-z ]*):\s(?:\d+ errors? occurred:\s)?(` + eventTime + `)`)
+	updating        = regexp.MustCompile(`(?i)\bupdat(?:e|ed|ing)\b`)
 	eventTimes      = regexp.MustCompile(eventTime)
 )
 
@@ -110,7 +111,7 @@ func parseBeanstalkEvents(text string) (f retry.Failure, lead string, ok bool) {
 		Message: eventTimes.ReplaceAllString(firstParagraph(text[m[4]:]), ""),
 		Outcome: retry.Unknown, // an environment that fails to launch is left behind
 	}
-	if strings.Contains(strings.ToLower(lead+group(text, m, 1)), "updat") {
+	if updating.MatchString(withoutNames(lead) + group(text, m, 1)) {
 		f.Operation, f.Outcome = "UpdateEnvironment", retry.Refused // a failed update is rolled back
 	}
 	return f, lead, true
@@ -134,13 +135,33 @@ func parseCLI(text string) (f retry.Failure, lead string, ok bool) {
 // A code has two capitals or more, or is one of a few single words.
 const codeWord = `[A-Z]+[a-z0-9]+\.?[A-Z][\w.]*|[A-Z]{2,}[a-z]+|AWS\.[\w.]+|Throttling|Conflict|Forbidden|Unavailable|Unsupported`
 
+// sureCode matches the codes that an object's name is unlikely to resemble.
+const sureCode = `[A-Z][\w.]*(?:Exception|Fault|Error|Failure|NotFound|Exceeded|Denied|Exists|InUse|Violation|Aborted|Modification)|` +
+	`(?:NoSuch|Invalid|Malformed|Unauthorized|Incorrect|TooMany)[A-Z][\w.]*|Throttling`
+
 var (
 	v1Trailer = regexp.MustCompile(
-		`\sstatus code: (\d{3}), request id: ?\[?([\w-]*)|\s\{ RespMetadata: \{ StatusCode: (\d{3}), RequestID: "([^"]*)"`)
+		`\sstatus code: ?(\d{3}), ?request id: ?\[?([\w-]*)|\s\{ RespMetadata: \{ StatusCode: ?(\d{3}), RequestID: ?"([^"]*)"`)
 	codeAfterColon = regexp.MustCompile(`(?:^|\n|[:*] "?)(` + codeWord + `):(?:\s|$)`)
 	codeAfterWord  = regexp.MustCompile(` ((?:NoSuch|Invalid)[A-Z][\w.]*|[A-Z]\w+(?:Exception|Fault)):(?:\s|$)`)
-	codeAnywhere   = regexp.MustCompile(`\b(` + codeWord + `):(?:\s|$)`)
+	codeAnywhere   = regexp.MustCompile(`(?:^|[\s"(\[:])(` + codeWord + `):(?:\s|$)`)
+	codeAlone      = regexp.MustCompile(`^(?:Error: )?(?:(?i:(?:error )?[a-z]+ing) (?:\([^)]*\)|[^:(])*: )?(` + sureCode + `)(?:\n|$)`)
+	isSureCode     = regexp.MustCompile(`^(?:` + sureCode + `)$`)
 )
+
+// findCode finds the first "Code:" after a colon. A name can look like that, so
+// one that might be a name gives way to a sure code that follows it directly.
+func findCode(text string) []int {
+	m := codeAfterColon.FindStringSubmatchIndex(text)
+	if m == nil || isSureCode.MatchString(group(text, m, 1)) {
+		return m
+	}
+	rest := text[m[3]:]
+	if next := codeAfterColon.FindStringSubmatchIndex(rest); next != nil && next[0] == 0 && isSureCode.MatchString(group(rest, next, 1)) {
+		return []int{m[3], m[3] + next[1], m[3] + next[2], m[3] + next[3]}
+	}
+	return m
+}
 
 func parseSDKv1(text string) (f retry.Failure, lead string, ok bool) {
 	m := v1Trailer.FindStringSubmatchIndex(text)
@@ -149,7 +170,7 @@ func parseSDKv1(text string) (f retry.Failure, lead string, ok bool) {
 	}
 	body := text[:m[0]]
 	f = retry.Failure{Message: strings.ReplaceAll(body, "\n", " "), RequestID: group(text, m, 2) + group(text, m, 4)}
-	code := codeAfterColon.FindStringSubmatchIndex(body)
+	code := findCode(body)
 	if code == nil {
 		code = codeAnywhere.FindStringSubmatchIndex(body)
 	}
@@ -165,7 +186,7 @@ func parseSDKv1(text string) (f retry.Failure, lead string, ok bool) {
 
 var (
 	javaTrailer = regexp.MustCompile(
-		`\(Service: (\w[\w .]*)[;,] Status Code: (\d{3})(?:; Error Code: ([\w.#-]+))?(?:[;,] Request ID: ([\w-]*))?[^)]*\)`)
+		`\(Service: ?(\w[\w .]*)[;,] ?Status Code: ?(\d{3})(?:; ?Error Code: ?([\w.#-]+))?(?:[;,] ?Request ID: ?([\w-]*))?[^)]*\)`)
 	javaLead = regexp.MustCompile(`^(?s:.*)(?:` + handlerLead + `|\b[a-z]+\.[a-z0-9.]+\.(\w+Exception): )`)
 )
 
@@ -189,7 +210,7 @@ func parseJava(text string) (f retry.Failure, lead string, ok bool) {
 		if body = body[at[1]:]; f.Code == "" {
 			f.Code = group(text, at, 1)
 		}
-	} else if code := codeAfterColon.FindStringSubmatchIndex(body); code != nil {
+	} else if code := findCode(body); code != nil {
 		if group(body, code, 1) != f.Code {
 			return retry.Failure{}, "", false // another service's error, which quotes this one
 		}
@@ -200,7 +221,7 @@ func parseJava(text string) (f retry.Failure, lead string, ok bool) {
 		f.Code, f.Service = handlerCode(text[:m[0]], text[m[1]:]), cmp.Or(f.Service, group(text, m, 1))
 	}
 	f.Message = strings.TrimSpace(strings.ReplaceAll(body, "\n", " "))
-	if f = answered(f, group(text, m, 2)); strings.Contains(strings.ToLower(text[:m[0]]), "waiting for") {
+	if f = answered(f, group(text, m, 2)); strings.Contains(strings.ToLower(withoutNames(text[:m[0]])), "waiting for") {
 		f.Outcome = retry.Unknown // the reason why a change failed after it was accepted
 	}
 	return f, "", true
@@ -208,7 +229,10 @@ func parseJava(text string) (f retry.Failure, lead string, ok bool) {
 
 // parseBareCode reads "Code: message" with nothing to show which SDK wrote it.
 func parseBareCode(text string) (f retry.Failure, lead string, ok bool) {
-	m := codeAfterColon.FindStringSubmatchIndex(text)
+	m := findCode(text)
+	if m == nil {
+		m = codeAlone.FindStringSubmatchIndex(text)
+	}
 	if m == nil {
 		if m = codeAfterWord.FindStringSubmatchIndex(text); m == nil {
 			return f, "", false
@@ -218,13 +242,13 @@ func parseBareCode(text string) (f retry.Failure, lead string, ok bool) {
 		}
 	}
 	lead = text[:m[2]]
-	f = retry.Failure{Code: group(text, m, 1), Message: firstParagraph(text[m[3]+1:])}
+	f = retry.Failure{Code: group(text, m, 1), Message: firstParagraph(strings.TrimPrefix(text[m[3]:], ":"))}
 	switch f.Code {
 	case "RequestError", "RequestCanceled", "SerializationError", "ResponseTimeout": // SDK v1's own
 		f.Code = ""
-		return unreadReply(f, f.Message), lead, true
+		return withoutCode(f, f.Message), lead, true
 	}
-	if f = answered(f, ""); inDoubt(text[:m[2]]) || serverStatus.MatchString(text) {
+	if f = answered(f, ""); inDoubt(withoutNames(lead)) || serverStatus.MatchString(withoutNames(text)) {
 		f.Outcome = retry.Unknown
 	}
 	if lead != "" && inferService("", lead) == "" {

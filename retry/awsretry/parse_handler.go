@@ -14,12 +14,14 @@ import (
 const (
 	codeInvalidRequest = "InvalidRequest"
 	codeServiceError   = "GeneralServiceException" // any error that the handler has no other code for
+
+	anyHandler = "CloudFormation" // the service of a handler's error that names none
 )
 
 const handlerLead = `returned message: "|StatusMessage: |failed with "\w+": `
 
 var (
-	handlerCodeAfter  = regexp.MustCompile(`ErrorCode: (\w+)`)
+	handlerCodeAfter  = regexp.MustCompile(`ErrorCode: ?(\w+)`)
 	handlerCodeBefore = regexp.MustCompile(`operation [A-Z]+ failed with "(\w+)": `)
 	handlerDenied     = regexp.MustCompile(`(?:` + handlerLead + `|request provided: )User: \S+ is not authorized`)
 	handlerMessage    = regexp.MustCompile(
@@ -30,7 +32,7 @@ var (
 // message and the text after that, or "" if nothing points to a handler.
 func handlerCode(before, after string) string {
 	if handlerDenied.MatchString(before) {
-		return "AccessDenied" // some handlers file the caller's own denial under a vaguer code
+		return "AccessDenied" // some handlers report the caller's own denial with a vaguer code
 	}
 	if m := handlerCodeAfter.FindStringSubmatch(firstParagraph(after)); m != nil {
 		return m[1]
@@ -41,7 +43,7 @@ func handlerCode(before, after string) string {
 	switch {
 	case strings.Contains(before, "Invalid request provided: "): // how a handler words this code
 		return codeInvalidRequest
-	case strings.Contains(before, "handler returned message: "):
+	case mentions(before, "handler returned message: ", "StatusMessage: "): // the text was cut short
 		return codeServiceError
 	}
 	return ""
@@ -54,7 +56,7 @@ func parseHandler(text string) (f retry.Failure, lead string, ok bool) {
 		return f, "", false
 	}
 	f = retry.Failure{
-		Service: "CloudFormation", Code: handlerCode(text[:m[3]], text[m[3]:]), Message: group(text, m, 1),
+		Service: anyHandler, Code: handlerCode(text[:m[3]], text[m[3]:]), Message: group(text, m, 1),
 		Outcome: retry.Unknown, // the handler's earlier calls may have taken effect
 	}
 	// The other codes, such as InternalFailure, tell of the handler and not of a service.

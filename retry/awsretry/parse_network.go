@@ -10,11 +10,11 @@ import (
 
 // networkFaultIn recognises the ways in which Go and boto word a network fault.
 func networkFaultIn(text string) (code string, outcome retry.Outcome) {
-	text = strings.ToLower(text)
+	text = strings.ToLower(withoutNames(text))
 	dialing := mentions(text, "dial tcp", "proxyconnect tcp")
 	switch {
 	case mentions(text, "no ec2 imds role found", "no valid credential sources"):
-		return "", retry.NotSent // the unreachable host is only the last place to look for credentials
+		return "", retry.NotSent // the fault is missing credentials, not the unreachable metadata host
 	case mentions(text, "tls: failed to verify certificate", "x509: certificate signed by unknown", "x509: certificate is valid for",
 		"x509: certificate has expired", "x509: cannot validate certificate", "does not look like a tls handshake",
 		"server gave http response to https client", "ssl validation failed"):
@@ -25,7 +25,7 @@ func networkFaultIn(text string) (code string, outcome retry.Outcome) {
 		code, outcome = retry.CodeTimeout, retry.NotSent
 	case dialing, mentions(text, "connect: connection refused", "could not connect to the endpoint"):
 		code, outcome = retry.CodeConnectionRefused, retry.NotSent
-	case mentions(text, "i/o timeout", "client.timeout", "timeout awaiting response", "read: connection timed out", "read timeout on endpoint"):
+	case mentions(text, "i/o timeout", "client.timeout exceeded", "client.timeout or", "timeout awaiting response", "read: connection timed out", "read timeout on endpoint"):
 		return retry.CodeTimeout, retry.Unknown
 	case mentions(text, "connection reset", "broken pipe", `": eof`, `": unexpected eof`, "closed network connection",
 		"server closed idle connection", "transport connection broken", "http2: ", "stream error: ",
@@ -40,11 +40,11 @@ func networkFaultIn(text string) (code string, outcome retry.Outcome) {
 	return code, outcome
 }
 
-var serverStatus = regexp.MustCompile(`(?i)\b(?:status(?: ?code)?|http(?:/[\d.]+)?|error|code)[ :=]+5\d\d\b`)
+var serverStatus = regexp.MustCompile(`(?i)\b(?:status(?:[ _-]?code)?|http(?:/[\d.]+)?|error|code)[ :=]+5\d\d\b`)
 
-// inDoubt reports whether text tells of work that was begun and not seen to its end.
-func inDoubt(text string) bool {
-	return mentions(strings.ToLower(text), "deadline exceeded", "context canceled", "request canceled", "timeout while waiting",
+// inDoubt reports whether prose says that a call or wait began and has no known result.
+func inDoubt(prose string) bool {
+	return mentions(strings.ToLower(prose), "deadline exceeded", "context canceled", "request canceled", "timeout while waiting",
 		"timed out", "unexpected eof", "waiting for", "unexpected state", "gateway timeout", "bad gateway", "internal server error")
 }
 

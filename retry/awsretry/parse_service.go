@@ -62,7 +62,7 @@ var spellings = [...]spelling{
 	{"ElastiCache", "elasticache", ""},
 	{"Elasticsearch Service", "elasticsearch", "Elasticsearch"},
 	{"EMR", "emr", "ElasticMapReduce"},
-	{"EventBridge", "cloudwatch_event", "CloudWatchEvents CloudWatchEvent"},
+	{"EventBridge", "cloudwatch_event", "CloudWatchEvents CloudWatchEvent Events"},
 	{"Firehose", "kinesis_firehose", "KinesisFirehose"},
 	{"GameLift", "gamelift", ""},
 	{"Glue", "glue", ""},
@@ -82,7 +82,7 @@ var spellings = [...]spelling{
 	{"Neptune", "neptune", ""},
 	{"Network Firewall", "networkfirewall", ""},
 	{"NetworkManager", "networkmanager", ""},
-	{"OpenSearch", "opensearch", ""},
+	{"OpenSearch", "opensearch", "OpenSearchService"},
 	{"Organizations", "organizations", ""},
 	{"Pinpoint", "pinpoint", ""},
 	{"QuickSight", "quicksight", ""},
@@ -118,15 +118,16 @@ var spellings = [...]spelling{
 }
 
 var (
-	resourceAddress = regexp.MustCompile(`\b((?:aws|settle)_\w+)\.[\w-]`)
-	objectName      = regexp.MustCompile(`\([^)]*\)|"[^"]*"`)
-	providerVerb    = regexp.MustCompile(`(?i)\b[a-z]+ing (?:for )?((?:[\w-]+ ?){1,4})`)
+	resourceAddress = regexp.MustCompile(`(?:^|\s)(?:module\.\S+\.)?(?:data\.)?((?:aws|settle)_\w+)\.[\w-]`)
+	objectName      = regexp.MustCompile(`\([^)]*\)|"[^"]*"|\B'[^']*'`)
+	providerVerb    = regexp.MustCompile(`(?i)(?:^|\s)[a-z]+ing (?:for )?((?:[\w-]+ ?){1,4})`)
 )
 
 // inferService returns the service that a resource type or a provider's words
-// point to. It returns "" in doubt: that still lets distinctive rules match,
-// while a wrong guess would not.
+// point to. It returns "" in doubt: a rule with codes and a message can still
+// match then, which it could not after a wrong guess.
 func inferService(resourceType, lead string) string {
+	lead = objectName.ReplaceAllString(lead, "")
 	if m := resourceAddress.FindStringSubmatch(lead); resourceType == "" && m != nil {
 		resourceType = m[1]
 	}
@@ -134,7 +135,7 @@ func inferService(resourceType, lead string) string {
 		return serviceOfResource(resourceType)
 	}
 	// Providers put the service after the verb: "creating API Gateway v2 Domain Name".
-	m := providerVerb.FindStringSubmatch(objectName.ReplaceAllString(lead, ""))
+	m := providerVerb.FindStringSubmatch(lead)
 	if m == nil {
 		return ""
 	}
@@ -148,6 +149,10 @@ func inferService(resourceType, lead string) string {
 
 func serviceOfResource(resourceType string) (service string) {
 	provider, kind, _ := strings.Cut(resourceType, "_")
+	if provider == "awscc" { // its types start with CloudFormation's name for the service
+		name, _, _ := strings.Cut(kind, "_")
+		return serviceNamed(name)
+	}
 	if provider != "aws" && provider != "settle" {
 		return ""
 	}

@@ -202,6 +202,28 @@ var parseCases = []struct {
 	{"a wait that timed out", `timeout while waiting for state to become 'ready'`, retry.Failure{Message: wholeText, Outcome: retry.Unknown}},
 	{"another cloud's server error", `googleapi: Error 503: backend error`, retry.Failure{Message: wholeText, Outcome: retry.Unknown}},
 	{"another cloud's code", `creating Widget: PrincipalNotFound: no such principal`, retry.Failure{Code: "PrincipalNotFound", Message: wholeText, Outcome: retry.Refused}},
+	{
+		"v2 with its spaces gone and its id hidden",
+		"operation error Lambda:CreateFunction, https response error StatusCode:400,RequestID:<an id>, InvalidParameterValueException: no role",
+		retry.Failure{Service: "Lambda", Operation: "CreateFunction", Status: 400, RequestID: "<an id>", Code: "InvalidParameterValueException", Message: "no role", Outcome: retry.Refused},
+	},
+	{"v1 with its spaces gone", "Oops: later status code:503,request id:r-1", retry.Failure{Status: 503, RequestID: "r-1", Message: "Oops: later", Outcome: retry.Unknown}},
+	{"Java with its spaces gone", "later (Service:AmazonEC2;Status Code:503;Error Code:Unavailable)", retry.Failure{Service: "EC2", Status: 503, Code: "Unavailable", Message: "later", Outcome: retry.Unknown}},
+	{"a code alone", "creating SQS Queue (a:b): ThrottlingException", retry.Failure{Service: "SQS", Code: "ThrottlingException", Outcome: retry.Refused}},
+	{"a name alone", "no such queue: ThrottlingException", retry.Failure{Message: wholeText}},
+	{"a name before the code", "creating IAM Role: MyRole: NoSuchEntity: no", retry.Failure{Service: "IAM", Code: "NoSuchEntity", Message: "no", Outcome: retry.Refused}},
+	{"a code that quotes another", "creating IAM Role: ValidationError: Throttling: no", retry.Failure{Service: "IAM", Code: "ValidationError", Message: "Throttling: no", Outcome: retry.Refused}},
+	{"no code", "no role\n\nwith aws_opensearch_domain.a,", retry.Failure{Service: "OpenSearch", Message: "no role"}},
+	{
+		"Cloud Control cut short, under a resource that names the service",
+		"waiter state transitioned to FAILED. StatusMessage:\nno role\n\nwith awscc_lambda_function.a,",
+		retry.Failure{Service: "Lambda", Code: "GeneralServiceException", Message: "no role", Outcome: retry.Unknown},
+	},
+	{"a client's timeout", `Get "https://a.test/": net/http: request canceled (Client.Timeout exceeded while awaiting headers)`, retry.Failure{Code: retry.CodeTimeout, Message: wholeText, Outcome: retry.Unknown}},
+	{"a quoted status", `unexpected status "502 Bad Gateway"`, retry.Failure{Message: wholeText, Outcome: retry.Unknown}},
+	{"a quoted error", `an error on the server ("Internal Server Error") has prevented it`, retry.Failure{Message: wholeText, Outcome: retry.Unknown}},
+	{"a status in brackets", `Service Unavailable (HTTP 503)`, retry.Failure{Message: wholeText, Outcome: retry.Unknown}},
+	{"a status after a protocol", `got HTTP/1.1 503`, retry.Failure{Message: wholeText, Outcome: retry.Unknown}},
 	{"nothing", "", retry.Failure{}},
 }
 
@@ -225,5 +247,38 @@ func TestParse(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestNamesDecideNothingInParse(t *testing.T) {
+	words := []string{
+		"timeout-settings", "waiting-for-x", "jobs-waiting", "update-env", "client.timeout", "grpc-http2", "my-error", "my_stream",
+		"logs/error=503/a", "https://a.test/v1/503?timeout=10s&code=503", "https://a.test/aws_iam_role.a", "billing-s3",
+	}
+	phrases := append([]string{"waiting for approval", "Gateway Timeout", "connection reset", "web error 503", "no such host", "aws_iam_role.a"}, words...)
+	for template, names := range map[string][]string{
+		`creating Widget (NAME): it is broken`:                                                     phrases,
+		`Post "NAME": refused by policy`:                                                           phrases,
+		`creating Widget 'NAME': Throttling: slow down`:                                            phrases,
+		`creating SQS Queue (NAME): Throttling: too fast for "NAME"`:                               phrases,
+		`no role "NAME" (Service: Lambda, Status Code: 400, Request ID: r-1)`:                      phrases,
+		`Resource handler returned message: "no role 'NAME'" (RequestToken: t)`:                    phrases,
+		`operation error S3: GetObject, Get "NAME": dial tcp: connection refused`:                  phrases,
+		`cannot use NAME for SQS`:                                                                  words,
+		`cannot use NAME: it has 3 parts`:                                                          words,
+		`cannot use NAME 503 times`:                                                                words,
+		`cannot use NAME error: it is broken`:                                                      words,
+		`NAME: Elastic Beanstalk Environment (e-a): 2026-01-05 10:00:00 +0000 UTC: Launch failed.`: words,
+	} {
+		parse := func(name string) retry.Failure {
+			f := awsretry.Parse(strings.ReplaceAll(template, "NAME", name))
+			f.Message = ""
+			return f
+		}
+		for _, name := range names {
+			if got, want := parse(name), parse("shop"); got != want {
+				t.Errorf("%s, with the name %q:\ngot  %#v\nwant %#v", template, name, got, want)
+			}
+		}
 	}
 }

@@ -16,54 +16,64 @@ func certificateRules() []retry.Rule {
 		Advice: "Create its validation records, and take the ARN from the certificate validation resource so that Terraform waits for it.",
 		Source: awsProvider + "issues/9338",
 	}, {
-		Name: "cloudfront-certificate-not-visible", Services: list{"CloudFront"}, Codes: list{"InvalidViewerCertificate"},
-		Message: `certificate (doesn't|does not) exist|certificate (isn't|is not) valid`, Pace: cloudFrontPace(),
+		Name: "cloudfront-certificate-not-visible", Services: list{"CloudFront"}, Codes: list{"InvalidViewerCertificate", noCode},
+		Message: anyOf(`
+			certificate (doesn't|does not) exist
+			certificate (isn't|is not) valid`),
+		Pace:   cloudFrontPace(),
 		Reason: "CloudFront cannot see the certificate yet.",
 		Advice: "Check that the certificate is issued, is in us-east-1 and has a complete chain.",
 		Source: awsService + "cloudfront/distribution.go",
 	}, {
-		Name: "elb-certificate-not-visible", Services: list{"Elastic Load Balancing"}, Codes: list{"CertificateNotFound"},
-		Message: `for the key: arn:|certificate 'arn:`, // any other key is an id or a name, given in place of the ARN
+		Name: "elb-certificate-not-visible", Services: list{"Elastic Load Balancing"}, Codes: list{"CertificateNotFound", noCode},
+		Message: certificateARN, // not an id or a name, given in place of the ARN
 		Reason:  "The load balancer cannot see the certificate yet.",
 		Source:  awsService + "elb/load_balancer.go",
 	}, {
 		Name: "elbv2-certificate-not-visible", Services: list{"Elastic Load Balancing v2"}, Codes: list{"CertificateNotFound"},
-		Message: `arn:|^$|one or more certificates|^certificate not found`,
-		Reason:  "The load balancer cannot see the certificate yet.",
-		Source:  awsService + "elbv2/listener.go",
+		Message: anyOf(`
+			^$
+			one or more certificates
+			^certificate not found\.?$`,
+			certificateARN),
+		Reason: "The load balancer cannot see the certificate yet.",
+		Source: awsService + "elbv2/listener.go",
 	}, {
-		Name: "elbv2-certificate-not-issued", Services: list{"Elastic Load Balancing v2"}, Codes: list{"UnsupportedCertificate"},
-		Message: `qualified domain name|^$`,
+		Name: "elbv2-certificate-not-issued", Services: list{"Elastic Load Balancing v2"}, Codes: list{"UnsupportedCertificate", noCode},
+		Message: `fully.qualified domain name|^$`,
 		Reason:  "The load balancer does not see the certificate as issued yet.",
 		Advice:  "Check that the certificate is issued, names a fully qualified domain and has a key that the load balancer supports.",
 		Source:  awsProvider + "issues/41789",
 	}, {
-		Name: "apigateway-certificate-not-visible", Services: list{"API Gateway"}, Codes: list{"BadRequestException"},
+		Name: "apigateway-certificate-not-visible", Services: list{"API Gateway"}, Codes: list{"BadRequestException", noCode},
 		Message: certificateUnseen, Except: certificateUnfit, Pace: domainNamePace(),
 		Reason: "API Gateway cannot see the certificate yet.",
 		Advice: "Check that the certificate is issued, and is in the domain's region, or in us-east-1 for an edge domain.",
 		Source: github + "aws/aws-cdk/issues/3612",
 	}, {
-		Name: "apigatewayv2-certificate-not-visible", Services: list{"ApiGatewayV2"}, Codes: list{"BadRequestException"},
+		Name: "apigatewayv2-certificate-not-visible", Services: list{"ApiGatewayV2"}, Codes: list{"BadRequestException", noCode},
 		Message: certificateUnseen, Except: certificateUnfit, Pace: domainNamePace(),
 		Reason: "API Gateway cannot see the certificate yet.",
 		Source: awsProvider + "issues/32025",
 	}, {
 		// Assumed: Beanstalk passes on its load balancer's words. The source shows no such retry.
 		Name: "elasticbeanstalk-certificate-not-visible", Services: list{"Elastic Beanstalk"},
-		Codes:   list{"ConfigurationValidationException", "InvalidParameterValue", codeErrorEvent},
-		Message: `certificate not found for the key: arn:|certificate '?arn:[!-~]+ not found|must have a fully.qualified domain name`,
-		Reason:  "The environment's load balancer cannot see the certificate yet.",
-		Source:  awsService + "elasticbeanstalk/environment.go",
+		Codes: list{"ConfigurationValidationException", "InvalidParameterValue", codeErrorEvent},
+		Message: anyOf(`
+			certificate not found for the key: ` + certificateARN + `
+			certificate ` + certificateARN + ` not found
+			must have a fully.qualified domain name`),
+		Reason: "The environment's load balancer cannot see the certificate yet.",
+		Source: awsService + "elasticbeanstalk/environment.go",
 	}, {
-		Name: "cognito-certificate-not-visible", Services: list{"Cognito Identity Provider"}, Codes: list{"InvalidParameterException"},
+		Name: "cognito-certificate-not-visible", Services: list{"Cognito Identity Provider"}, Codes: list{"InvalidParameterException", noCode},
 		Message: certificateUnseen, Except: certificateUnfit, Pace: cloudFrontPace(),
 		Reason: "The distribution behind the custom domain cannot see the certificate yet.",
 		Advice: "Check that the certificate is issued and is in us-east-1.",
 		Source: awsProvider + "issues/20297",
 	}, {
 		Name: "appsync-certificate-not-issued", Services: list{"AppSync"}, Codes: list{"BadRequestException"},
-		Message: `certificate is invalid|` + certificateUnseen, Except: certificateUnfit,
+		Message: anyOf(`certificate is invalid`, certificateUnseen), Except: certificateUnfit,
 		Reason: "AppSync does not see the certificate as issued yet.",
 		Advice: "Check that the certificate is issued, is in us-east-1 and covers the domain name.",
 		Source: github + "crossplane-contrib/provider-upjet-aws/issues/150",
@@ -75,17 +85,32 @@ func certificateRules() []retry.Rule {
 		Source: awsProvider + "issues/32025",
 	}, {
 		Name: "acmpca-certificate-not-issued", Services: list{"ACM PCA"}, Codes: list{"RequestInProgressException", "InvalidStateException"},
-		Message: `in progress|not in a valid state for issuing`,
-		Reason:  "The certificate authority has not issued the certificate yet.",
-		Advice:  "Check that the authority is active and has its own certificate installed.",
-		Source:  awsService + "acmpca/certificate.go",
+		Message: anyOf(`
+			in progress
+			not in a valid state for issuing`),
+		Reason: "The certificate authority has not issued the certificate yet.",
+		Advice: "Check that the authority is active and has its own certificate installed.",
+		Source: awsService + "acmpca/certificate.go",
 	}})
 }
 
+// certificateARN matches only a well-formed ARN, since no wait mends another. It
+// allows for the x that people put over digits.
+const certificateARN = `'?arn:[\w-]+:(acm:[\w-]+:[\dx]{12}:certificate/[\da-fx-]+|iam::[\dx]{12}:server-certificate/\S+)'?`
+
 // What services say of a certificate that they looked up in ACM or handed to
 // CloudFront, and the words that show the fault to be a lasting one.
-const (
-	certificateUnseen = `certificate (doesn't|does not) exist|certificate (isn't|is not) valid or|not yet issued|RequestInProgressException|` +
-		`could not find certificate|certificate '?arn:[!-~]+ (was not found|not found|does not exist)`
-	certificateUnfit = `must be in|must be owned|(doesn't|does not) cover`
+var (
+	certificateUnseen = anyOf(`
+		certificate (doesn't|does not) exist
+		certificate (isn't|is not) valid or
+		not yet issued
+		RequestInProgressException
+		could not find certificate
+		certificate ` + certificateARN + ` (was not found|not found|does not exist)`)
+
+	certificateUnfit = anyOf(`
+		must be (in|owned)
+		(doesn't|does not) cover
+		invalid certificate ARN`)
 )

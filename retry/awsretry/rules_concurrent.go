@@ -20,21 +20,34 @@ func concurrentChangeRules() []retry.Rule {
 		// Assumed: the wording for a domain name that is still updating. The source shows no such retry.
 		Name: "apigateway-domain-busy", Services: list{"API Gateway", "ApiGatewayV2"},
 		Operations: list{"CreateDomainName", "UpdateDomainName", "DeleteDomainName"}, Codes: list{"ConflictException", "BadRequestException"},
-		Message: `concurrent modification|(is|in|in the|status|state|status is|currently) '?updating|being updated|update is (already )?in progress`,
-		Pace:    domainNamePace(),
-		Reason:  "API Gateway is still applying an earlier change to the domain name.",
-		Source:  awsService + "apigatewayv2/domain_name.go",
+		NeedsOperation: true, // a route or a stage gets the same words
+		Message: anyOf(`
+			concurrent modification
+			(is|currently) updating
+			being updated
+			update is (already )?in progress`,
+			inState(`updating`)),
+		Pace:   domainNamePace(),
+		Reason: "API Gateway is still applying an earlier change to the domain name.",
+		Source: awsService + "apigatewayv2/domain_name.go",
 	}, {
-		Name: "apigateway-concurrent-change", Services: list{"API Gateway", "ApiGatewayV2"}, Codes: list{"ConflictException", "BadRequestException"},
-		Message: `try again later|concurrent modification`, Except: `already exist`,
+		Name: "apigateway-concurrent-change", Services: list{"API Gateway", "ApiGatewayV2"}, Codes: list{"ConflictException", "BadRequestException", noCode},
+		Message: anyOf(`
+			try again later
+			concurrent modification`),
+		Except: `already exist`,
 		Reason: "API Gateway is applying another change to the same API.",
 		Source: awsProvider + "issues/776",
 	}, {
 		Name: "elasticbeanstalk-environment-busy", Services: list{"Elastic Beanstalk"},
-		Codes:   list{"InvalidParameterValue", "OperationInProgressFailure"},
-		Message: `must be Ready|in progress|currently pending`,
-		Reason:  "The environment is still busy with an earlier change.",
-		Source:  github + "aws/elastic-beanstalk-roadmap/issues/97",
+		Codes: list{"InvalidParameterValue", "OperationInProgressFailure"},
+		Message: anyOf(`
+			must be Ready
+			in progress
+			currently pending`),
+		Reason: "The environment is not ready, probably because of an earlier change.",
+		Advice: "Read the environment's events. One whose launch failed gives the same answer for good, and must be replaced.",
+		Source: github + "einaregilsson/beanstalk-deploy/issues/19",
 	}, {
 		Name: "cloudfront-distribution-not-disabled", Codes: list{"DistributionNotDisabled", "ResourceNotDisabled"},
 		Phases: retry.Delete, Pace: cloudFrontPace(),
@@ -65,14 +78,19 @@ func concurrentChangeRules() []retry.Rule {
 		Source: awsService + "elbv2/target_group_attachment.go",
 	}, {
 		Name: "lambda-function-busy", Services: list{"Lambda"}, Codes: list{"ResourceConflictException", "ResourceInUseException"},
-		Message: `in progress|concurrent update|state: '?pending|mapping because it is in use`, Budget: 5 * time.Minute,
+		Message: anyOf(`
+			in progress
+			concurrent update
+			state: '?pending
+			mapping because it is in use`),
+		Budget: 5 * time.Minute,
 		Source: awsProvider + "issues/5154",
 	}, {
-		Name: "s3-concurrent-change", Services: list{"S3", "S3 Control"}, Codes: list{"OperationAborted"},
+		Name: "s3-concurrent-change", Services: list{"S3", "S3 Control"}, Codes: list{"OperationAborted", noCode},
 		Message: `conflicting conditional operation|^$`,
 		Source:  awsService + "s3/service_package.go",
 	}, {
-		// S3 says this of a full request, when the bucket's lifecycle is being set at the same time.
+		// S3 reports a missing body, wrongly, when the bucket's lifecycle is being set at the same time.
 		Name: "s3-replication-concurrent-change", Services: list{"S3"}, Operations: list{"PutBucketReplication"},
 		Codes: list{"MissingRequestBodyError"}, Phases: writing, Budget: 30 * time.Second,
 		Source: github + "terraform-aws-modules/terraform-aws-s3-bucket/issues/360",
@@ -84,7 +102,12 @@ func concurrentChangeRules() []retry.Rule {
 		Source: github + "cloudposse/terraform-aws-vpc-peering-multi-account/issues/8",
 	}, {
 		Name: "ec2-object-not-ready", Services: list{"EC2"}, Codes: list{"IncorrectState", "IncorrectInstanceState", "InvalidInstanceID"},
-		Message: `pending|is in invalid state|modifying|in-progress|in progress`, Except: `pendingAcceptance`,
+		Message: anyOf(`
+			pending|modifying
+			the pending-instance-creation
+			is in invalid state`,
+			inProgress, inState(`pending|modifying|in-progress`)),
+		Except: anyOf(`pendingAcceptance`, inState(`pending-?acceptance`)),
 		Source: awsProvider + "issues/19699",
 	}, {
 		Name: "ec2-concurrent-change", Services: list{"EC2"},
@@ -92,8 +115,12 @@ func concurrentChangeRules() []retry.Rule {
 			"ConcurrentMutationLimitExceeded", "OperationNotPermitted", "InvalidParameterValue",
 			"VpnConnectionLimitExceeded", "VpnGatewayLimitExceeded", "VpnConcentratorLimitExceeded",
 		},
-		Message: `another change|while another endpoint|pending VPNs|mutating objects`,
-		Source:  awsService + "ec2/service_package.go",
+		Message: anyOf(`
+			another change
+			while another endpoint
+			pending VPNs
+			mutating objects`),
+		Source: awsService + "ec2/service_package.go",
 	}, {
 		Name: "ec2-stale-version", Codes: list{"PrefixListVersionMismatch"}, Rebuild: true,
 		Reason: "The prefix list changed after its version was read.",
@@ -106,7 +133,7 @@ func concurrentChangeRules() []retry.Rule {
 		Name: "autoscaling-group-busy", Codes: list{"ScalingActivityInProgress", "ResourceContention"}, Budget: 5 * time.Minute,
 		Source: awsService + "autoscaling/group.go",
 	}, {
-		// The limit counts the attachments that are under way, so it frees itself.
+		// The limit counts the attachments that are under way, so it clears when they finish.
 		Name: "autoscaling-attachments-busy", Services: list{"Auto Scaling"}, Codes: list{"ValidationError"},
 		Message: `update too many`, Budget: 5 * time.Minute,
 		Reason: "The group is attaching or detaching as many load balancers at once as it can.",
@@ -114,17 +141,32 @@ func concurrentChangeRules() []retry.Rule {
 		Source: awsService + "autoscaling/attachment.go",
 	}, {
 		Name: "eks-cluster-busy", Services: list{"EKS"}, Codes: list{"ResourceInUseException"},
-		Message: `in progress|status (creating|deleting|updating)|not in active state`, Budget: 10 * time.Minute,
+		Message: anyOf(`
+			in progress
+			status (creating|deleting|updating)
+			not in active state`),
+		Budget: 10 * time.Minute,
 		Source: github + "aws-controllers-k8s/community/issues/1192",
 	}, {
 		Name: "ecs-cluster-busy", Services: list{"ECS"}, Codes: list{"UpdateInProgressException", "ClientException"},
-		Message: `in progress|busy state|cluster was not active`,
-		Source:  awsService + "ecs/cluster_capacity_providers.go",
+		Message: anyOf(`
+			in progress
+			busy state
+			cluster was not active`),
+		Source: awsService + "ecs/cluster_capacity_providers.go",
 	}, {
 		Name: "rds-database-busy", Services: list{"RDS", "DocDB", "Neptune"},
 		Codes: list{"InvalidDBInstanceState", "InvalidDBClusterStateFault", "InvalidDBParameterGroupState"},
-		Message: notAvailable + `|backing-up|configuring-|rebooting|upgrading|concurrent|request later|has pending changes|` +
-			`not valid for physical replication|does not have any host`, Except: notComingBack, Budget: 5 * time.Minute,
+		Message: anyOf(`
+			concurrent(ly)?
+			rebooting|upgrading
+			is (backing-up|configuring-\S+)
+			request later
+			has pending changes
+			not valid for physical replication
+			does not have any host`,
+			notAvailable, inState(`backing-up|configuring-\S+|rebooting|upgrading`)),
+		Except: notComingBack, Budget: 5 * time.Minute,
 		Source: awsProvider + "pull/18",
 	}, {
 		Name: "elasticache-cluster-busy", Services: list{"ElastiCache", "MemoryDB"},
@@ -132,7 +174,10 @@ func concurrentChangeRules() []retry.Rule {
 			"InvalidCacheClusterState", "InvalidReplicationGroupState", "InvalidUserGroupState", "InvalidCacheParameterGroupState",
 			"InvalidParameterGroupStateFault", "InvalidUserState", "InvalidServerlessCacheStateFault",
 		},
-		Message: notAvailable + `|has pending changes|must be in available state`, Except: notComingBack, Budget: 5 * time.Minute,
+		Message: anyOf(`
+			has pending changes
+			must be in available state`,
+			notAvailable), Except: notComingBack, Budget: 5 * time.Minute,
 		Source: github + "umotif-public/terraform-aws-elasticache-redis/issues/54",
 	}, {
 		Name: "redshift-cluster-busy", Services: list{"Redshift", "Redshift Serverless"}, Codes: list{"InvalidClusterState", "ConflictException"},
@@ -155,22 +200,27 @@ func concurrentChangeRules() []retry.Rule {
 		Source: awsProvider + "issues/1776",
 	}, {
 		Name: "kinesis-stream-busy", Services: list{"Kinesis"}, Codes: list{"LimitExceededException", "ResourceInUseException"},
-		Message: `simultaneously be in|in state (creating|updating)`,
-		Source:  awsService + "kinesis/service_package.go",
+		Message: anyOf(`
+			simultaneously be in
+			in state (creating|updating)`),
+		Source: awsService + "kinesis/service_package.go",
 	}, {
 		Name: "cloudformation-stack-set-busy", Services: list{"CloudFormation"}, Codes: list{"OperationInProgressException"},
 		Message: `another operation|^$`, Budget: 10 * time.Minute,
 		Source: awsService + "cloudformation/service_package.go",
 	}, {
 		Name: "logs-concurrent-change", Services: list{"CloudWatch Logs"}, Codes: list{"OperationAbortedException", "ConflictException"},
-		Message: `conflicting operation|try again`, Except: `already exist|different`,
+		Message: anyOf(`
+			conflicting operation
+			try again`),
+		Except: `already exist|different`,
 		Source: awsProvider + "issues/42194",
 	}, {
 		Name: "iam-entity-busy", Codes: list{"EntityTemporarilyUnmodifiable"},
 		Source: awsService + "iam/user_login_profile.go",
 	}, {
 		Name: "efs-file-system-busy", Codes: list{"IncorrectFileSystemLifeCycleState"}, Phases: writing,
-		Except: `deleting|deleted|'error'`,
+		Except: anyOf(`deleting|deleted`, inState(`deleting|deleted|error`)),
 		Reason: "The file system is not available yet.",
 		Advice: "Check the file system's state.",
 		Source: github + "aws/aws-sdk/issues/236",
@@ -182,8 +232,10 @@ func concurrentChangeRules() []retry.Rule {
 		Source: awsProvider + "issues/1082",
 	}, {
 		Name: "bedrock-agent-busy", Services: list{"Bedrock Agent"}, Codes: list{"ValidationException", "ConflictException"},
-		Message: `in (preparing|updating|creating|versioning) state|OptLock`,
-		Source:  awsProvider + "issues/42256",
+		Message: anyOf(`
+			in (preparing|updating|creating|versioning) state
+			OptLock\w*`),
+		Source: awsProvider + "issues/42256",
 	}, {
 		Name: "route53-zone-busy", Services: list{"Route 53"}, Codes: list{"InvalidInput", "InvalidChangeBatch"},
 		Message: `marked disabled for mutation`, Budget: 5 * time.Minute,
@@ -212,7 +264,10 @@ func concurrentChangeRules() []retry.Rule {
 		Source: awsProvider + "blob/17e12eeb5772b7965843ce59d4cc35d82017d4c4/internal/service/wafv2/service_package.go",
 	}, {
 		Name: "workspaces-directory-busy", Services: list{"WorkSpaces"}, Codes: list{"InvalidResourceStateException"},
-		Operations: list{"RegisterWorkspaceDirectory", "DeregisterWorkspaceDirectory"}, Except: `already|workspaces (assigned|associated)`,
+		Operations: list{"RegisterWorkspaceDirectory", "DeregisterWorkspaceDirectory"},
+		Except: anyOf(`
+			already
+			workspaces (assigned|associated)`),
 		Reason: "WorkSpaces does not see the directory as ready yet.",
 		Advice: "Check that the directory is active.",
 		Source: awsService + "workspaces/directory.go",
@@ -247,7 +302,17 @@ func concurrentChangeRules() []retry.Rule {
 }
 
 // What databases say while they are busy, and the states that do not pass by themselves.
-const (
-	notAvailable  = `not (currently )?in (the |an )?available|not (currently )?available|in.progress|modifying|being modified|creating`
-	notComingBack = `stopped|deleting|being deleted|incompatible|inaccessible|storage-full|failed`
+var (
+	notAvailable = anyOf(`
+		not (currently )?(in (the |an )?)?'?available
+		being modified
+		modifying|creating`,
+		inProgress, inState(`modifying|creating`))
+
+	notComingBack = anyOf(`
+		stopped|deleting|incompatible|inaccessible|failed
+		being deleted`,
+		inState(`stopped|deleting|([a-z]+[-_])*failed|incompatible-\S+|inaccessible-\S+|storage-full`))
 )
+
+const inProgress = `(in progress|(is|are|an|currently|already|still) in-progress)`

@@ -20,11 +20,11 @@ func replacementRules() []retry.Rule {
 		Name: "sfn-name-not-released", Codes: list{"StateMachineDeleting"}, Budget: 5 * time.Minute,
 		Source: awsService + "sfn/state_machine.go",
 	}, {
-		Name: "autoscaling-name-not-released", Services: list{"Auto Scaling"}, Codes: list{"AlreadyExists"},
+		Name: "autoscaling-name-not-released", Services: list{"Auto Scaling"}, Codes: list{"AlreadyExists", noCode},
 		Message: `is pending delete`, Budget: 10 * time.Minute,
 		Source: github + "hashicorp/terraform/issues/1105",
 	}, {
-		Name: "ecs-name-not-released", Services: list{"ECS"}, Codes: list{"InvalidParameterException"},
+		Name: "ecs-name-not-released", Services: list{"ECS"}, Codes: list{"InvalidParameterException", noCode},
 		Message: `still draining`, Budget: 5 * time.Minute,
 		Source: github + "hashicorp/terraform/issues/9397",
 	}, {
@@ -34,7 +34,10 @@ func replacementRules() []retry.Rule {
 	}, {
 		// The words are the same for a secret in its recovery window, which lasts for days.
 		Name: "secretsmanager-name-not-released", Disabled: true, Services: list{"Secrets Manager"}, Operations: list{"CreateSecret"},
-		Codes: list{"InvalidRequestException"}, Message: `scheduled for deletion|was deleted`,
+		Codes: list{"InvalidRequestException"},
+		Message: anyOf(`
+			scheduled for deletion
+			was deleted`),
 		Advice: "Restore the old secret, or delete it without a recovery window.",
 		Source: awsService + "secretsmanager/secret.go",
 	}})

@@ -27,9 +27,13 @@ func faultRules() []retry.Rule {
 		Source: sdkRetryer,
 	}, {
 		Name: "aws-clock-skew", Family: FamilyClock,
-		Codes:   list{"RequestTimeTooSkewed", "RequestInTheFuture", "InvalidSignatureException", "SignatureDoesNotMatch"},
-		Message: `signature expired|signature not yet current|request time|in the future`,
-		Budget:  3 * time.Second, Pace: retry.Pace{Min: 250 * time.Millisecond, Growth: 1},
+		Codes: list{"RequestTimeTooSkewed", "RequestInTheFuture", "InvalidSignatureException", "SignatureDoesNotMatch"},
+		Message: anyOf(`
+			signature expired
+			signature not yet current
+			request time(stamp)?
+			in the future`),
+		Budget: 3 * time.Second, Pace: retry.Pace{Min: 250 * time.Millisecond, Growth: 1},
 		Reason: "This machine's clock differs from AWS's. The SDK corrects for that on the next try.",
 		Advice: "Set the system clock.",
 		Source: github + "aws/aws-sdk-go-v2/blob/main/aws/retry/middleware.go",

@@ -13,6 +13,8 @@ func deniedCodes() list {
 	}
 }
 
+const keyDenied = `KMS key (\S+ )?(does not exist or )?is not (allowed to be used|accessible)`
+
 // finalRules explain failures that waiting cannot cure. Some come with a status
 // that would otherwise be retried, such as a quota's 429.
 func finalRules() []retry.Rule {
@@ -36,6 +38,19 @@ func finalRules() []retry.Rule {
 		Reason: "AWS does not accept the credentials.",
 		Advice: "Check the access key, secret key and session token, and that the region is enabled for the account.",
 		Source: errorCodes,
+	}, {
+		Name: "aws-key-denied", Family: FamilyAccess, Codes: deniedCodes(), Message: keyDenied,
+		Reason: "The service may not use the KMS key, or cannot find it.",
+		Advice: "Check the key's ARN and region, and that the key's own policy lets the service use it.",
+		Source: awsProvider + "issues/29282",
+	}, {
+		Name: "aws-service-denied", Family: FamilyAccess, Codes: deniedCodes(),
+		Message: anyOf(`
+			principal does not have permission
+			\S+\.amazonaws\.com\S* is not authorized`),
+		Reason: "An AWS service, not the caller, is denied the use of something that the request names.",
+		Advice: "Grant the service access in that object's own policy, and make this resource depend on the grant.",
+		Source: github + "terraform-aws-modules/terraform-aws-alb/issues/210",
 	}, {
 		Name: "aws-access-denied", Family: FamilyAccess, Codes: deniedCodes(),
 		Reason: "The caller is not allowed to do this.",

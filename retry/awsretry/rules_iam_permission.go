@@ -18,71 +18,93 @@ func permissionRules() []retry.Rule {
 		policyReason = "The policy that lets the service use the destination has not taken effect yet."
 		policyAdvice = "Check the destination's own policy, and make this resource depend on it."
 	)
-	return orFromHandler(sharing(retry.Rule{
-		Family: FamilyIAM, Phases: writing, Budget: iamBudget, Except: `PassRole|explicit deny|validation errors? detected`,
+	return sharing(retry.Rule{
+		Family: FamilyIAM, Phases: writing, Budget: iamBudget,
+		Except: anyOf(passRole, `explicit deny`, `validation errors? detected`),
 		Reason: permissionReason,
 		Advice: permissionAdvice,
 	}, []retry.Rule{{
-		Name: "lambda-permission-not-propagated", Services: list{"Lambda"}, Codes: list{"InvalidParameterValueException"},
-		Message: `role does not have permission|ensure the role can perform`,
-		Source:  awsProvider + "issues/8248",
+		Name: "lambda-permission-not-propagated", Services: list{"Lambda"}, Codes: list{"InvalidParameterValueException", fromHandler, noCode},
+		Message: anyOf(`
+			role does not have permission
+			ensure the role can perform`),
+		Source: awsProvider + "issues/8248",
 	}, {
-		Name: "eks-permission-not-propagated", Services: list{"EKS"}, Codes: list{"InvalidParameterException"},
-		Message: `doesn't have the Amazon EKS managed policies|role's policy must include`,
-		Source:  awsService + "eks/cluster.go",
+		Name: "eks-permission-not-propagated", Services: list{"EKS"}, Codes: list{"InvalidParameterException", fromHandler, noCode},
+		Message: anyOf(`
+			doesn't have the Amazon EKS managed policies
+			role's policy must include`),
+		Source: awsService + "eks/cluster.go",
 	}, {
-		Name: "eks-key-permission-not-propagated", Services: list{"EKS"}, Codes: list{"InvalidParameterException"},
-		Message: `access denied to KMS key`, Except: `validation errors? detected`, // it blames an explicit deny whatever the cause
-		Advice: "Check that the key's policy lets the cluster's role use it.",
-		Source: awsProvider + "pull/50007",
-	}, {
-		Name: "firehose-permission-not-propagated", Services: list{"Firehose"}, Codes: list{"InvalidArgumentException"},
-		Message: `access was denied|is not authorized to|has permissions|verify that the IAM role has access`,
-		Source:  awsProvider + "pull/5541",
+		Name: "firehose-permission-not-propagated", Services: list{"Firehose"}, Codes: list{"InvalidArgumentException", fromHandler},
+		Message: anyOf(`
+			access was denied
+			is not authorized to
+			has permissions
+			verify that the IAM role has access`),
+		Source: awsProvider + "pull/5541",
 	}, {
 		Name: "kinesisanalytics-permission-not-propagated", Services: list{"Kinesis Analytics", "Kinesis Analytics V2"},
-		Codes:   list{"InvalidArgumentException"},
-		Message: `sufficient privileges|does not provide invoke permissions|check the role provided`,
-		Source:  awsService + "kinesisanalyticsv2/application.go",
+		Codes: list{"InvalidArgumentException", fromHandler, noCode},
+		Message: anyOf(`
+			(in)?sufficient privileges
+			does not provide invoke permissions
+			check the role provided`),
+		Source: awsService + "kinesisanalyticsv2/application.go",
 	}, {
-		Name: "glue-permission-not-propagated", Services: list{"Glue"}, Codes: list{"InvalidInputException"},
-		Message: `is not authorized|insufficient Lake Formation permission|role provided does not have access`,
-		Source:  awsService + "glue/crawler.go",
+		Name: "glue-permission-not-propagated", Services: list{"Glue"}, Codes: list{"InvalidInputException", fromHandler},
+		Message: anyOf(`
+			is not authorized
+			insufficient Lake Formation permission
+			role provided does not have access`),
+		Source: awsService + "glue/crawler.go",
 	}, {
-		Name: "codebuild-permission-not-propagated", Services: list{"CodeBuild"}, Codes: list{"InvalidInputException"},
+		Name: "codebuild-permission-not-propagated", Services: list{"CodeBuild"}, Codes: list{"InvalidInputException", fromHandler},
 		Message: `not authorized to perform|^$`,
 		Source:  awsService + "codebuild/project.go",
 	}, {
-		Name: "sfn-permission-not-propagated", Services: list{"SFN"}, Codes: list{"AccessDeniedException"},
-		Message: `IAM role is not authorized|not authorized to create managed-rule`,
-		Source:  awsService + "sfn/state_machine.go",
+		Name: "sfn-permission-not-propagated", Services: list{"SFN"}, Codes: list{"AccessDeniedException", noCode},
+		Message: anyOf(`
+			IAM role is not authorized
+			not authorized to create managed-rule`),
+		Source: awsService + "sfn/state_machine.go",
 	}, {
-		Name: "rds-permission-not-propagated", Services: list{"RDS", "DocDB", "Neptune"}, Codes: list{"InvalidParameterValue"},
-		Message: `IAM role ARN value is invalid|bucket cannot be downloaded`,
-		Source:  awsProvider + "issues/5409",
+		Name: "rds-permission-not-propagated", Services: list{"RDS", "DocDB", "Neptune"}, Codes: list{"InvalidParameterValue", fromHandler, noCode},
+		Message: anyOf(`
+			IAM role ARN value is invalid
+			bucket cannot be downloaded`),
+		Source: awsProvider + "issues/5409",
 	}, {
-		Name: "apigateway-permission-not-propagated", Services: list{"API Gateway"}, Codes: list{"BadRequestException"},
-		Message: `role ARN does not have required permissions|could not successfully write to CloudWatch Logs`,
-		Source:  awsService + "apigateway/account.go",
+		Name: "apigateway-permission-not-propagated", Services: list{"API Gateway"}, Codes: list{"BadRequestException", fromHandler, noCode},
+		Message: anyOf(`
+			role ARN does not have required permissions
+			could not successfully write to CloudWatch Logs`),
+		Source: awsService + "apigateway/account.go",
 	}, {
-		Name: "logs-permission-not-propagated", Services: list{"CloudWatch Logs"}, Codes: list{"InvalidParameterException"},
-		Message: `could not deliver test message|could not execute the lambda function`,
-		Advice:  "Check that the destination is active and lets CloudWatch Logs write to it or invoke it.",
-		Source:  awsService + "logs/subscription_filter.go",
+		Name: "logs-permission-not-propagated", Services: list{"CloudWatch Logs"}, Codes: list{"InvalidParameterException", fromHandler, noCode},
+		Message: anyOf(`
+			could not deliver test message
+			could not execute the lambda function`),
+		Advice: "Check that the destination is active and lets CloudWatch Logs write to it or invoke it.",
+		Source: awsService + "logs/subscription_filter.go",
 	}, {
-		Name: "config-permission-not-propagated", Codes: list{"InsufficientDeliveryPolicyException"}, Except: `:user/`,
+		Name: "config-permission-not-propagated", Codes: list{"InsufficientDeliveryPolicyException"}, Except: `\S*:user/\S+`,
 		Advice: "Check the recorder's role and the bucket's policy.",
 		Source: awsService + "configservice/delivery_channel.go",
 	}, {
 		Name: "config-rule-permission-not-propagated", Services: list{"Config Service"}, Codes: list{"InsufficientPermissionsException"},
-		Message: `lambda function|execution role|ExecutionRoleArn|delivery bucket`,
-		Reason:  policyReason, Advice: policyAdvice,
+		Message: anyOf(`
+			lambda function
+			execution role
+			ExecutionRoleArn
+			delivery bucket`),
+		Reason: policyReason, Advice: policyAdvice,
 		Source: awsService + "configservice/config_rule.go",
 	}, {
 		Name: "cognito-permission-not-propagated", Codes: list{"InvalidSmsRoleAccessPolicyException"},
 		Source: awsService + "cognitoidp/user_pool.go",
 	}, {
-		Name: "autoscaling-permission-not-propagated", Services: list{"Auto Scaling"}, Codes: list{"ValidationError"},
+		Name: "autoscaling-permission-not-propagated", Services: list{"Auto Scaling"}, Codes: list{"ValidationError", fromHandler, noCode},
 		Message: `unable to publish test message`,
 		Source:  awsService + "autoscaling/lifecycle_hook.go",
 	}, {
@@ -90,49 +112,58 @@ func permissionRules() []retry.Rule {
 		Message: `security token|not authorized`,
 		Source:  awsService + "appautoscaling/policy.go",
 	}, {
-		Name: "backup-permission-not-propagated", Services: list{"Backup"}, Codes: list{"InvalidParameterValueException"},
+		Name: "backup-permission-not-propagated", Services: list{"Backup"}, Codes: list{"InvalidParameterValueException", fromHandler, noCode},
 		Message: `is not authorized to call`,
 		Source:  awsService + "backup/selection.go",
 	}, {
 		Name: "bedrock-permission-not-propagated", Services: list{"Bedrock", "Bedrock Agent", "Bedrock AgentCore Control"},
-		Codes: list{"ValidationException"},
-		Message: `failed to validate permissions|access denied while validating|role lacks permission|` +
-			`AccessDeniedException from Kendra|security_exception|403 Forbidden`,
+		Codes: list{"ValidationException", fromHandler},
+		Message: anyOf(`
+			failed to validate permissions
+			access denied while validating
+			role lacks permission
+			AccessDeniedException from Kendra
+			\[security_exception\]
+			403 Forbidden`),
 		Source: awsService + "bedrockagent/knowledge_base.go",
 	}, {
 		Name: "bedrock-gateway-permission-not-propagated", Services: list{"Bedrock AgentCore Control"}, Codes: list{"AccessDeniedException"},
-		Message: `policy engine [!-~]+ does not have the required permissions`,
+		Message: `policy engine \S+ does not have the required permissions`,
 		Source:  github + "awslabs/nx-plugin-for-aws/pull/996",
 	}, {
-		Name: "sagemaker-permission-not-propagated", Services: list{"SageMaker"}, Codes: list{"ValidationException"},
-		Message: `invalid S3Uri provided`, Except: `NoSuchBucket|does not exist|explicit deny`,
+		Name: "sagemaker-permission-not-propagated", Services: list{"SageMaker"}, Codes: list{"ValidationException", fromHandler, noCode},
+		Message: `invalid S3Uri provided`, Except: `NoSuchBucket|does not exist`,
 		Source: awsService + "sagemaker/feature_group.go",
 	}, {
-		Name: "datasync-permission-not-propagated", Services: list{"DataSync"}, Codes: list{"InvalidRequestException"},
+		Name: "datasync-permission-not-propagated", Services: list{"DataSync"}, Codes: list{"InvalidRequestException", fromHandler, noCode},
 		Message: `access test failed`,
 		Source:  awsProvider + "pull/10984",
 	}, {
-		Name: "emr-permission-not-propagated", Services: list{"EMR"}, Codes: list{"InvalidRequestException"},
+		Name: "emr-permission-not-propagated", Services: list{"EMR"}, Codes: list{"InvalidRequestException", fromHandler},
 		Message: `does not have permission to access`,
 		Source:  awsService + "emr/studio.go",
 	}, {
-		Name: "gamelift-permission-not-propagated", Services: list{"GameLift"}, Codes: list{"InvalidRequestException"},
-		Message: `GameLift is not authorized|provided (build|resource) is not accessible`,
-		Source:  awsService + "gamelift/build.go",
+		Name: "gamelift-permission-not-propagated", Services: list{"GameLift"}, Codes: list{"InvalidRequestException", fromHandler, noCode},
+		Message: anyOf(`
+			GameLift is not authorized
+			provided (build|resource) is not accessible`),
+		Source: awsService + "gamelift/build.go",
 	}, {
-		Name: "mwaa-permission-not-propagated", Services: list{"MWAA"}, Operations: list{"*Environment"}, Codes: list{"ValidationException"},
-		Message: `unable to check PublicAccessBlock|unable to (access|read)`,
-		Source:  awsProvider + "issues/26429",
+		Name: "mwaa-permission-not-propagated", Services: list{"MWAA"}, Operations: list{"*Environment"}, Codes: list{"ValidationException", fromHandler},
+		Message: anyOf(`
+			unable to check PublicAccessBlock
+			unable to (access|read)`),
+		Source: awsProvider + "issues/26429",
 	}, {
-		Name: "appconfig-permission-not-propagated", Services: list{"AppConfig"}, Codes: list{"BadRequestException"},
+		Name: "appconfig-permission-not-propagated", Services: list{"AppConfig"}, Codes: list{"BadRequestException", fromHandler},
 		Message: `operation: access denied`,
 		Source:  awsProvider + "issues/38206",
 	}, {
-		Name: "pinpoint-permission-not-propagated", Services: list{"Pinpoint"}, Codes: list{"BadRequestException"},
+		Name: "pinpoint-permission-not-propagated", Services: list{"Pinpoint"}, Codes: list{"BadRequestException", fromHandler, noCode},
 		Message: `make sure the IAM role is configured correctly`,
 		Source:  awsService + "pinpoint/event_stream.go",
 	}, {
-		Name: "shield-permission-not-propagated", Services: list{"Shield"}, Codes: list{"InvalidParameterException"},
+		Name: "shield-permission-not-propagated", Services: list{"Shield"}, Codes: list{"InvalidParameterException", fromHandler, noCode},
 		Message: `does not have a valid DRT managed policy`,
 		Source:  awsService + "shield/drt_access_role_arn_association.go",
 	}, {
@@ -141,24 +172,26 @@ func permissionRules() []retry.Rule {
 		Source: awsService + "quicksight/data_source.go",
 	}, {
 		// Here "you" is the data access role. In a call that takes no role, it is the caller.
-		Name: "transcribe-permission-not-propagated", Services: list{"Transcribe"}, Operations: list{"CreateLanguageModel"},
-		Codes: list{"BadRequestException"}, Message: `that you have read permission`,
+		Name: "transcribe-permission-not-propagated", Services: list{"Transcribe"}, Operations: list{"CreateLanguageModel"}, NeedsOperation: true,
+		Codes: list{"BadRequestException", fromHandler}, Message: `that you have read permission`,
 		Source: awsService + "transcribe/language_model.go",
 	}, {
-		Name: "sns-permission-not-propagated", Services: list{"SNS"}, Codes: list{"InvalidParameter"},
+		Name: "sns-permission-not-propagated", Services: list{"SNS"}, Codes: list{"InvalidParameter", fromHandler, noCode},
 		Message: `is not a valid role to allow SNS`,
 		Source:  awsService + "sns/platform_application.go",
 	}, {
 		Name: "ses-permission-not-propagated", Services: list{"SES", "SESv2"},
 		Codes: list{
 			"InvalidLambdaFunction", "InvalidLambdaConfiguration", "InvalidS3Configuration", "InvalidFirehoseDestination",
-			"InvalidParameterValue", "BadRequestException",
+			"InvalidParameterValue", "BadRequestException", fromHandler, noCode,
 		},
-		Message: `could not (invoke lambda|write to bucket|access kinesis|assume)|unable to write to S3 bucket`,
-		Reason:  policyReason, Advice: policyAdvice,
+		Message: anyOf(`
+			could not (invoke lambda|write to bucket|access kinesis|assume)
+			unable to write to S3 bucket`),
+		Reason: policyReason, Advice: policyAdvice,
 		Source: awsService + "ses/receipt_rule.go",
 	}, {
-		Name: "s3-notification-permission-not-propagated", Services: list{"S3"}, Codes: list{"InvalidArgument"},
+		Name: "s3-notification-permission-not-propagated", Services: list{"S3"}, Codes: list{"InvalidArgument", fromHandler, noCode},
 		Message: `unable to validate the following destination`,
 		Reason:  policyReason, Advice: policyAdvice,
 		Source: github + "zappa/Zappa/pull/1441",
@@ -168,17 +201,17 @@ func permissionRules() []retry.Rule {
 		Reason: policyReason, Advice: policyAdvice,
 		Source: awsProvider + "issues/820",
 	}, {
-		Name: "secretsmanager-permission-not-propagated", Services: list{"Secrets Manager"}, Codes: list{"AccessDeniedException"},
+		Name: "secretsmanager-permission-not-propagated", Services: list{"Secrets Manager"}, Codes: list{"AccessDeniedException", noCode},
 		Message: `cannot invoke the specified Lambda function`,
 		Reason:  policyReason, Advice: policyAdvice,
 		Source: awsService + "secretsmanager/secret_rotation.go",
 	}, {
-		Name: "opensearch-permission-not-propagated", Services: list{"OpenSearch", "Elasticsearch Service"}, Codes: list{"ValidationException"},
+		Name: "opensearch-permission-not-propagated", Services: list{"OpenSearch", "Elasticsearch Service"}, Codes: list{"ValidationException", fromHandler, noCode},
 		Message: `resource access policy specified for the CloudWatch Logs`,
 		Reason:  policyReason, Advice: policyAdvice,
 		Source: awsService + "opensearch/domain.go",
 	}, {
-		Name: "acmpca-permission-not-propagated", Services: list{"ACM PCA"}, Codes: list{"ValidationException"},
+		Name: "acmpca-permission-not-propagated", Services: list{"ACM PCA"}, Codes: list{"ValidationException", fromHandler, noCode},
 		Message: `check your S3 bucket permissions`,
 		Reason:  policyReason, Advice: policyAdvice,
 		Source: awsService + "acmpca/certificate_authority.go",
@@ -198,11 +231,5 @@ func permissionRules() []retry.Rule {
 		Codes: list{"AccessDenied"}, Message: `principal does not have permission to invoke`,
 		Reason: policyReason, Advice: policyAdvice,
 		Source: github + "terraform-aws-modules/terraform-aws-alb/issues/210",
-	}, {
-		Name: "aws-caller-permission-not-propagated", Disabled: true, Codes: deniedCodes(), Phases: writing | retry.Delete,
-		Except: `explicit deny|service control policy`,
-		Reason: "A permission that the caller was just granted has not taken effect yet.",
-		Advice: "Grant the action to the caller, and make this resource depend on that policy.",
-		Source: awsProvider + "issues/6566",
-	}}))
+	}})
 }

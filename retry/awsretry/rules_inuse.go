@@ -6,7 +6,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// inUseRules wait for AWS to let go of an object whose user is already gone.
+// inUseRules wait for AWS to release an object after what used it was deleted.
 func inUseRules() []retry.Rule {
 	const (
 		slowRelease       = 20 * time.Minute
@@ -18,7 +18,11 @@ func inUseRules() []retry.Rule {
 		Advice: "Detach it from whatever still uses it. To replace it, set create_before_destroy on it.",
 	}, []retry.Rule{{
 		Name: "acm-certificate-in-use", Services: list{"ACM"}, Codes: list{"ResourceInUseException"},
-		Message: `certificate|in use|^$`, Budget: slowRelease,
+		Message: anyOf(`
+			certificate
+			in use
+			^$`),
+		Budget: slowRelease,
 		Reason: "A service has not released the certificate yet.", Advice: certificateAdvice,
 		Source: awsService + "acm/certificate.go",
 	}, {
@@ -32,7 +36,7 @@ func inUseRules() []retry.Rule {
 		Advice: "Look for network interfaces, addresses and security group rules that still refer to it.",
 		Source: awsService + "ec2/vpc_security_group.go",
 	}, {
-		Name: "ec2-gateway-in-use", Codes: list{"DependencyViolation"}, Message: `mapped public address`,
+		Name: "ec2-gateway-in-use", Codes: list{"DependencyViolation"}, Message: `mapped public address\S*`,
 		Phases: writing, // a gateway is detached in an update too
 		Reason: "The network still has public addresses that use the gateway.",
 		Advice: "Release the addresses of its NAT gateways, load balancers and instances first.",
@@ -43,7 +47,11 @@ func inUseRules() []retry.Rule {
 			"VolumeInUse", "InvalidSnapshot.InUse", "InvalidNetworkInterface.InUse", "InvalidIPAddress.InUse",
 			"InvalidPlacementGroup.InUse", "IncorrectState", "InvalidParameterValue",
 		},
-		Message: `(is|currently) in use|currently attached|has non-deleted`, Except: `by ami-`, Phases: writing | retry.Delete,
+		Message: anyOf(`
+			(is|currently) in use
+			currently attached
+			has non-deleted`),
+		Except: `by ami-\w+`, Phases: writing | retry.Delete,
 		Source: awsService + "ec2/ebs_volume.go",
 	}, {
 		Name: "ec2-insights-path-in-use", Codes: list{"AnalysisExistsForNetworkInsightsPath"}, Budget: 2 * time.Minute,
@@ -51,7 +59,7 @@ func inUseRules() []retry.Rule {
 		Advice: "Delete the path's analyses first.",
 		Source: awsService + "ec2/vpc_network_insights_path.go",
 	}, {
-		Name: "elbv2-object-in-use", Services: list{"Elastic Load Balancing v2"}, Codes: list{"ResourceInUse", "TrustStoreInUse"},
+		Name: "elbv2-object-in-use", Services: list{"Elastic Load Balancing v2"}, Codes: list{"ResourceInUse", "TrustStoreInUse", noCode},
 		Message: `in use by a listener`, Budget: 2 * time.Minute,
 		Reason: "A listener or rule has not released the target group or trust store yet.",
 		Source: awsService + "elbv2/target_group.go",
@@ -66,7 +74,7 @@ func inUseRules() []retry.Rule {
 		Reason: "The functions that ran on the capacity provider have not released it yet.",
 		Source: awsService + "lambda/capacity_provider.go",
 	}, {
-		Name: "lambda-replicas-in-use", Services: list{"Lambda"}, Codes: list{"InvalidParameterValueException"},
+		Name: "lambda-replicas-in-use", Services: list{"Lambda"}, Codes: list{"InvalidParameterValueException", noCode},
 		Message: `replicated function`, Budget: slowRelease,
 		Reason: "CloudFront has not removed the function's replicas yet.",
 		Advice: "Remove the function from every distribution, and destroy it later: replicas can last for hours.",
@@ -88,15 +96,19 @@ func inUseRules() []retry.Rule {
 		Source: awsProvider + "issues/39088",
 	}, {
 		Name: "rds-group-in-use", Services: list{"RDS", "DocDB", "Neptune"},
-		Codes:   list{"InvalidDBParameterGroupState", "InvalidOptionGroupStateFault", "InvalidGlobalClusterStateFault", "InvalidDBClusterStateFault"},
-		Message: `still members|in use|is not empty|part of a global cluster`,
-		Source:  awsService + "rds/parameter_group.go",
+		Codes: list{"InvalidDBParameterGroupState", "InvalidOptionGroupStateFault", "InvalidGlobalClusterStateFault", "InvalidDBClusterStateFault"},
+		Message: anyOf(`
+			still members
+			in use
+			is not empty
+			part of a global cluster`),
+		Source: awsService + "rds/parameter_group.go",
 	}, {
 		Name: "elasticache-group-in-use", Services: list{"ElastiCache"}, Codes: list{"InvalidCacheParameterGroupState", "CacheSubnetGroupInUse"},
 		Message: `still members|in use`,
 		Source:  awsService + "elasticache/parameter_group.go",
 	}, {
-		Name: "efs-file-system-in-use", Codes: list{"FileSystemInUse"}, Except: `replicat`, Budget: 2 * time.Minute,
+		Name: "efs-file-system-in-use", Codes: list{"FileSystemInUse"}, Except: `replicat(ion|ed|ing)`, Budget: 2 * time.Minute,
 		Reason: "The file system's mount targets are not gone yet.",
 		Source: github + "kanisterio/kanister/pull/1140",
 	}, {

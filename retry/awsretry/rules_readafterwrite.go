@@ -109,8 +109,10 @@ func ec2NotFoundCodes() list {
 }
 
 // ec2ID finds an id in place of the object. A name there is a mistake.
-const ec2ID = `(^|[ '"\[])(sgr?|subnet|rtb|rtbassoc|eni|acl|aclassoc|i|vol|eipalloc|eipassoc|igw|eigw|nat|` +
-	`tgw|vgw|cgw|vpn|dopt|pcx|vpce|pl|lt|sir)-|ID '?vpc-`
+var ec2ID = anyOf(`
+	['"\[]*(sgr?|subnet|rtb|rtbassoc|eni|acl|aclassoc|i|vol|eipalloc|eipassoc|pl|lt|sir)-([\da-fx]{3,}|\d+)(,\S*)?
+	['"\[]*(igw|eigw|nat|tgw|tgw-attach|tgw-rtb|vgw|cgw|vpn|dopt|pcx|vpce|vpce-svc)-([\da-fx]{3,}|\d+)(,\S*)?
+	ID '?vpc-\S+`)
 
 // referenceRules wait on an object that another resource has just made.
 func referenceRules() []retry.Rule {
@@ -123,7 +125,7 @@ func referenceRules() []retry.Rule {
 			"Create*", "Run*", "Request*", "Attach*", "Associate*", "Authorize*", "Accept*", "Assign*", "Modify*", "Replace*",
 			"Enable*", "RevokeSecurityGroupEgress",
 		},
-		Message: ec2ID + `|^$`, Except: `different networks`,
+		Message: anyOf(ec2ID, `^$`), Except: `different networks`,
 		Reason: "EC2 cannot see the new object everywhere yet.",
 		Source: awsProvider + "issues/35568",
 	}, {
@@ -138,11 +140,13 @@ func referenceRules() []retry.Rule {
 		Reason:     "S3 cannot see the new bucket everywhere yet.",
 		Source:     awsService + "s3/bucket_policy.go",
 	}, {
-		Name: "s3-versioning-not-visible", Services: list{"S3"}, Codes: list{"InvalidRequest"},
-		Message: `versioning must be 'enabled'|destination bucket must have versioning enabled`,
-		Reason:  "S3 does not see versioning as enabled on the bucket yet.",
-		Advice:  "Enable versioning on both buckets, and make the replication depend on it.",
-		Source:  github + "terraform-aws-modules/terraform-aws-s3-bucket/issues/172",
+		Name: "s3-versioning-not-visible", Services: list{"S3"}, Codes: list{"InvalidRequest", noCode},
+		Message: anyOf(`
+			versioning must be 'enabled'
+			destination bucket must have versioning enabled`),
+		Reason: "S3 does not see versioning as enabled on the bucket yet.",
+		Advice: "Enable versioning on both buckets, and make the replication depend on it.",
+		Source: github + "terraform-aws-modules/terraform-aws-s3-bucket/issues/172",
 	}, {
 		// ACLs are off by default, and more often nothing turns them on.
 		Name: "s3-ownership-not-visible", Disabled: true, Operations: list{"PutBucketAcl"},
@@ -172,13 +176,13 @@ func referenceRules() []retry.Rule {
 		Reason: "WAF cannot see the new web ACL, or what it refers to, yet.",
 		Source: awsProvider + "issues/17527",
 	}, {
-		Name: "ecs-target-group-not-attached", Services: list{"ECS"}, Codes: list{"InvalidParameterException"},
+		Name: "ecs-target-group-not-attached", Services: list{"ECS"}, Codes: list{"InvalidParameterException", noCode},
 		Message: `does not have an associated load balancer`,
 		Reason:  "ECS does not see the target group behind a load balancer yet.",
 		Advice:  "Make the service depend on the listener or rule that forwards to the target group.",
 		Source:  awsService + "ecs/service.go",
 	}, {
-		Name: "appautoscaling-service-not-visible", Services: list{"Application Auto Scaling"}, Codes: list{"ValidationException"},
+		Name: "appautoscaling-service-not-visible", Services: list{"Application Auto Scaling"}, Codes: list{"ValidationException", noCode},
 		Message: `ECS service doesn't exist`,
 		Reason:  "Application Auto Scaling cannot see the new ECS service yet.",
 		Source:  awsService + "appautoscaling/target.go",

@@ -15,15 +15,23 @@ func namedReferenceRules() []retry.Rule {
 		Reason: "The service cannot see an object that the request names yet.",
 		Advice: "Check the name, and take it from the resource that makes the object so that Terraform waits for it.",
 	}, []retry.Rule{{
+		// A policy of AWS's own, whose ARN has no account, is never new.
 		Name: "iam-entity-not-visible", Services: list{"IAM"}, Codes: list{"NoSuchEntity"},
 		Operations: list{"Attach*", "Put*", "AddUserToGroup", "CreateAccessKey", "CreateLoginProfile"},
-		Message:    `(role|user|group) with name|role not found|iam::[0-9]+:policy/`, // a policy of AWS's own is never new
-		Except:     `with name arn:`,
-		Source:     github + "alchemy-run/alchemy/pull/193",
+		Message: anyOf(`
+			(role|user|group) with name
+			role not found
+			\S*:iam::\d+:policy/\S+`),
+		Except: `with name arn:\S+`,
+		Source: github + "alchemy-run/alchemy/pull/193",
 	}, {
 		Name: "lambda-function-not-visible", Services: list{"Lambda"}, Codes: list{"ResourceNotFoundException", "InvalidParameterValueException"},
 		Operations: list{"AddPermission", "Put*", "CreateEventSourceMapping", "CreateAlias", "CreateFunctionUrlConfig"},
-		Message:    `function not found|function does not exist|request cannot be processed`, Budget: time.Minute,
+		Message: anyOf(`
+			function not found
+			function does not exist
+			request cannot be processed`),
+		Budget: time.Minute,
 		Source: awsProvider + "issues/22373",
 	}, {
 		Name: "lambda-security-group-not-visible", Services: list{"Lambda"}, Operations: list{"*CapacityProvider"},
@@ -38,7 +46,7 @@ func namedReferenceRules() []retry.Rule {
 		Codes:  list{"ResourceNotFoundException"},
 		Source: github + "eksctl-io/eksctl/issues/4454",
 	}, {
-		Name: "codedeploy-topic-not-visible", Codes: list{"InvalidTriggerConfigException"}, Message: `topic ARN arn:[!-~]+ is not valid`,
+		Name: "codedeploy-topic-not-visible", Codes: list{"InvalidTriggerConfigException"}, Message: `topic ARN arn:\S+ is not valid`,
 		Budget: time.Minute,
 		Source: github + "hashicorp/terraform/pull/5599",
 	}, {
@@ -47,7 +55,7 @@ func namedReferenceRules() []retry.Rule {
 		Source: github + "lgallard/terraform-aws-cognito-user-pool/issues/71",
 	}, {
 		Name: "kms-key-not-usable", Services: list{"KMS"}, Operations: list{"Encrypt", "GenerateDataKey*", "GetPublicKey"},
-		Codes: list{"NotFoundException"}, Message: `(key|alias) '?arn:[a-z-]+:kms:`,
+		Codes: list{"NotFoundException"}, Message: `(key|alias) '?arn:[a-z-]+:kms:\S+`,
 		Source: github + "sigstore/cosign/issues/1474",
 	}, {
 		Name: "appautoscaling-table-not-visible", Services: list{"Application Auto Scaling"}, Codes: list{"ValidationException"},
@@ -60,7 +68,7 @@ func namedReferenceRules() []retry.Rule {
 		Source: awsProvider + "pull/49768",
 	}, {
 		Name: "bedrock-index-not-visible", Services: list{"Bedrock Agent"}, Operations: list{"*KnowledgeBase"},
-		Codes: list{"ValidationException", codeInvalidRequest}, Message: `no such index`, Budget: time.Minute,
+		Codes: list{"ValidationException", fromHandler}, Message: `no such index`, Budget: time.Minute,
 		Advice: "Create the vector index, which a new collection lacks, and make the knowledge base depend on it.",
 		Source: github + "aws/modern-data-architecture-accelerator/issues/33",
 	}, {
@@ -72,8 +80,15 @@ func namedReferenceRules() []retry.Rule {
 		Name: "aws-named-object-not-visible", Disabled: true, Budget: 2 * time.Minute,
 		Operations: list{"Create*", "Put*", "Attach*", "Add*", "Associate*", "Start*"},
 		Codes:      append(refusalCodes(), "NoSuchEntity", "NotFoundException", "ResourceNotFoundException", "EntityNotFoundException"),
-		Message:    `does not exist|cannot be found|not found|found named|doesn't contain any methods|no integration defined|invalid stage identifier`,
-		Source:     github + "focusaurus/hexagonal-lambda/issues/1",
+		Message: anyOf(`
+			does not exist
+			cannot be found
+			not found
+			found named
+			doesn't contain any methods
+			no integration defined
+			invalid stage identifier`),
+		Source: github + "focusaurus/hexagonal-lambda/issues/1",
 	}, {
 		// An account that never signed up for the service gets the same answer.
 		Name: "aws-account-not-ready", Disabled: true, Codes: list{"SubscriptionRequiredException", "OptInRequired"},

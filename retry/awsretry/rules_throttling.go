@@ -52,13 +52,24 @@ func throttlingRules() []retry.Rule {
 			"LimitExceededException", "LimitExceeded", "ServiceLimitExceeded", "ServiceQuotaExceededException",
 			"SnapshotCreationPerVolumeRateExceeded",
 		},
-		Message: `rate exceeded|rate limit exceeded|request rate|too many requests|throttled`,
-		Reason:  "AWS is limiting the rate of requests.",
-		Source:  awsService + "kinesis/service_package.go",
+		Message: anyOf(`
+			rate exceeded
+			rate limit exceeded
+			request rate
+			too many requests
+			throttled`),
+		Reason: "AWS is limiting the rate of requests.",
+		Source: awsService + "kinesis/service_package.go",
 	}, {
 		Name: "aws-dependency-throttled", Codes: refusalCodes(),
-		Message: `throttled by|been throttled|was throttled|rate exceeded|rate limit exceeded|error code: (throttling|requestlimitexceeded)`,
-		Reason:  "A service that this one calls is limiting the rate of requests.",
-		Source:  awsProvider + "issues/2942",
+		Message: anyOf(`
+			throttled by
+			been throttled
+			was throttled
+			rate exceeded
+			rate limit exceeded
+			error code: (Throttling(Exception)?|RequestLimitExceeded)`),
+		Reason: "A service that this one calls is limiting the rate of requests.",
+		Source: awsProvider + "issues/2942",
 	}})
 }

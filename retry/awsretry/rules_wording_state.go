@@ -27,27 +27,39 @@ func stateCodes() list {
 	}
 }
 
-const (
+var (
 	// busy holds the ways in which services say that a state will pass: they name
 	// another change, name a state that ends by itself, or ask for a later try.
-	busy = `concurrent (modification|update|operation|request)|modified concurrently|multiple requests at the same time|` +
-		` in progress|conflicting operation|currently being (created|updated|modified|deleted)|(is|are) being (updated|modified)|` +
-		`is in (a )?transition|` +
-		`\bin (the )?'?` + passingState + `'? (state|status)|(state|status)( is| of)?:? ['"\[]?` + passingState + `|` +
-		`(again|retry|retry (your|the) request) later|(try again|retry) (in a (few|moment)|after (some time|a few)|shortly)|wait a few`
+	busy = anyOf(`
+		concurrent (modification|update|operation|request)
+		modified concurrently
+		multiple requests at the same time
+		in progress
+		conflicting operation
+		currently being (created|updated|modified|deleted)
+		(is|are) being (updated|modified)
+		is in (a )?transition(al|ing)?
+		(again|retry|retry (your|the) request) later
+		(try again|retry) (in a (few|moment)|after (some time|a few)|shortly)
+		wait a few`,
+		inState(`creating|updating|modifying|provisioning|initializing|(create|update)\w*_in_progress`))
 
-	passingState = `(creating|updating|modifying|provisioning|initializing|(create|update)[a-z_]*_in_progress)`
-
-	// notBusy holds the words that turn such a phrase round, or make it an aside.
-	notBusy = `already exist|quota|limit|validation errors? detected|not authorized|may also occur|` +
-		`(not|must be) in (the )?'?(creating|updating|modifying|provisioning|initializing|progress)|\b(no|not) [a-z ]*in progress`
+	// notBusy holds the words that negate such a phrase, or show that the cause is another.
+	notBusy = anyOf(`
+		quota|limit
+		already exist
+		validation errors? detected
+		not authorized
+		may also occur
+		(not|must be) in (the )?'?(creating|updating|modifying|provisioning|initializing|progress)
+		(no|not) ([a-z]+ )*in progress`)
 
 	// neverReady holds the reasons for which an object stays unusable.
-	neverReady = notBusy + `|` + notComingBack + `|deleted|disabled|inactive|paused|region|supported`
+	neverReady = anyOf(notBusy, notComingBack, `deleted|disabled|inactive|paused|region|(un)?supported`, inState(`deleted|disabled|inactive|paused`))
 )
 
 // sharedStateRules match what many services say of an object's state in nearly
-// the same words. They come after the rules for single services, which know better.
+// the same words. They come after the rules for single services, which are more exact.
 func sharedStateRules() []retry.Rule {
 	return sharing(retry.Rule{
 		Family: FamilyConcurrentChange, Phases: writing | retry.Delete, Budget: 2 * time.Minute,
@@ -59,33 +71,53 @@ func sharedStateRules() []retry.Rule {
 		Source: awsProvider + "issues/48311",
 	}, {
 		Name: "aws-object-not-ready", Codes: slices.Concat(refusalCodes(), stateCodes()),
-		Message: `(not|must be) (currently )?in (an? |the )?['"]?(active|available|ready)['"]? (state|status)|` +
-			`not yet (active|available|ready)|not (active|available|ready) yet`,
+		Message: anyOf(`
+			(not|must be) (currently )?in (an? |the )?['"]?(active|available|ready)['"]? (state|status)
+			not yet (active|available|ready)
+			not (active|available|ready) yet`),
 		Except: neverReady,
 		Reason: "The object, or one that it needs, is not ready yet.",
 		Advice: "Check the state of the object that the error names.",
 		Source: awsProvider + "issues/45693",
 	}, {
-		// A code that already speaks of state lets looser words decide.
+		// These codes are already about state, so looser phrases are safe.
 		Name: "aws-state-conflict", Codes: stateCodes(),
-		Message: `another (operation|request|update|change|modification)|concurrently|simultaneous|ongoing (operation|update|change)|` +
-			`pending (operation|update|change)|is busy|is (still |currently )?(creating|updating|being (provisioned|processed|altered))|` +
-			`still being created|is not '?(active|ready)|not 'available'|please (try again|retry|wait)`,
-		Except: neverReady + `|already|different|unique|in use`,
+		Message: anyOf(`
+			another (operation|request|update|change|modification)
+			concurrently
+			simultaneous(ly)?
+			ongoing (operation|update|change)
+			pending (operation|update|change)
+			is busy
+			is (still |currently )?(creating|updating|being (provisioned|processed|altered))
+			still being created
+			is not '?(active|ready)
+			not 'available'
+			please (try again|retry|wait)`),
+		Except: anyOf(`already|different|unique`, `in use`, neverReady),
 		Source: awsProvider + "issues/48311",
 	}, {
 		Name: "aws-name-not-released", Phases: writing, Operations: list{"Create*"}, Codes: stateCodes(),
-		Message: `(is|still) being deleted|deletion is in progress`,
-		Reason:  "An object of the same name is still being deleted.",
-		Advice:  "Apply again once it is gone, or choose another name.",
-		Source:  github + "go-to-k/cdkd/blob/00d4db697c712066384b4b5d8d7b7ea39bc8b43d/src/deployment/retryable-errors.ts",
+		Message: anyOf(`
+			(is|still) being deleted
+			deletion is in progress`),
+		Reason: "An object of the same name is still being deleted.",
+		Advice: "Apply again once it is gone, or choose another name.",
+		Source: github + "go-to-k/cdkd/blob/00d4db697c712066384b4b5d8d7b7ea39bc8b43d/src/deployment/retryable-errors.ts",
 	}, {
 		Name: "aws-object-in-use", Family: FamilyInUse, Phases: retry.Delete, Budget: time.Minute,
 		Operations: list{"Delete*"}, Codes: slices.Concat(refusalCodes(), stateCodes()),
-		Message: `(is|currently) (in use|being used)|still (in use|being used|associated|attached)|has active`,
-		Except:  `protection|default|not authorized|validation errors? detected`,
-		Reason:  "Something has not released the object yet.",
-		Advice:  "Detach it from whatever still uses it. To replace it, set create_before_destroy on it.",
-		Source:  github + "pulumi/pulumi-aws/issues/1469",
+		Message: anyOf(`
+			(is|currently) (in use|being used)
+			still (in use|being used|associated|attached)
+			has active`),
+		Except: anyOf(`
+			(deletion)?protection(Enabled)?
+			default
+			not authorized
+			validation errors? detected`),
+		Reason: "Something has not released the object yet.",
+		Advice: "Detach it from whatever still uses it. To replace it, set create_before_destroy on it.",
+		Source: github + "pulumi/pulumi-aws/issues/1469",
 	}})
 }

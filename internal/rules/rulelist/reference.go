@@ -3,6 +3,7 @@ package rulelist
 import (
 	"cmp"
 	"fmt"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ description: |-
 
 # Rule reference
 
-An error is retried only if a rule matches it. It must meet every condition that the rule lists, and any one value of a list will do. Message and Except are regular expressions, and letter case never matters. The first rule that matches applies: ` + "`terraform-provider-settle rules`" + ` lists them in that order.
+An error is retried only if a rule matches it. It must meet every condition that the rule lists, and any one value of a list will do. Message and Except list regular expressions, and letter case never matters. They match whole words, with or without a last "s". An ARN, a path, a hyphenated word and a name in quotes or brackets are one word each, so an object's name decides nothing. The code ` + "`(none)`" + ` stands for text that has lost its code. The first rule that matches applies: ` + "`terraform-provider-settle rules`" + ` lists them in that order.
 
 A final rule makes an error fail at once, although it looks like one that waiting cures. An opt-in rule applies only if you enable it. To tune, disable or add rules, see [Writing a rule](writing-a-rule.md).
 
@@ -79,6 +80,9 @@ func ruleSection(rule retry.Rule) string {
 	var section strings.Builder
 	fmt.Fprintf(&section, "\n### %s\n\n%s\n\n", rule.Name, markup.Replace(rule.Reason))
 	for _, f := range facts(rule) {
+		if f.label == "Message" || f.label == "Except" {
+			f.values = phrases(f.values[0])
+		}
 		values := make([]string, len(f.values))
 		for i, value := range f.values {
 			values[i] = code(value)
@@ -89,6 +93,21 @@ func ruleSection(rule retry.Rule) string {
 		fmt.Fprintf(&section, "- Source: <%s>\n", rule.Source)
 	}
 	return section.String()
+}
+
+// phrases splits a regular expression into its outermost alternatives.
+func phrases(expr string) []string {
+	var list []string
+	start := 0
+	for i := range len(expr) {
+		if expr[i] != '|' {
+			continue
+		}
+		if _, err := syntax.Parse(expr[start:i], syntax.Perl); err == nil {
+			list, start = append(list, expr[start:i]), i+1
+		}
+	}
+	return append(list, expr[start:])
 }
 
 func code(text string) string {

@@ -96,6 +96,9 @@ func applies(rule retry.Rule) string {
 	if rule.Recently != 0 {
 		limits = append(limits, "only under exec and explain, to what the run has just "+strings.Join(ruleconfig.RecentNames(rule.Recently), " or "))
 	}
+	if rule.NeedsOperation {
+		limits = append(limits, "only to an error that names its operation")
+	}
 	if rule.Rebuild {
 		limits = append(limits, "only where the request is built anew for each try")
 	}

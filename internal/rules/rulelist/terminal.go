@@ -54,6 +54,8 @@ type jsonRule struct {
 	Statuses       []int    `json:"statuses,omitempty"`
 	Message        string   `json:"message,omitempty"`
 	Except         string   `json:"except,omitempty"`
+	WholeWords     bool     `json:"whole_words,omitempty"`
+	NeedsOperation bool     `json:"needs_operation,omitempty"`
 	Phases         []string `json:"phases"`
 	AfterWrite     bool     `json:"after_write,omitempty"`
 	Recently       []string `json:"recently,omitempty"`
@@ -76,6 +78,7 @@ func WriteJSON(w io.Writer, rules []retry.Rule) error {
 			Services: rule.Services, Operations: rule.Operations, Codes: rule.Codes, Statuses: rule.Statuses,
 			Message: rule.Message, Except: rule.Except, Phases: ruleconfig.PhaseNames(rule.Phases),
 			AfterWrite: rule.AfterWrite, Recently: ruleconfig.RecentNames(rule.Recently), Rebuild: rule.Rebuild, Hold: rule.Hold,
+			WholeWords: rule.WholeWords, NeedsOperation: rule.NeedsOperation,
 			Reason: rule.Reason, Advice: rule.Advice, Source: rule.Source,
 		}
 		if pace := rule.Pace.WithDefaults(); !rule.Final {
