@@ -7,7 +7,7 @@ type Recent uint8
 
 // What a run can just have done.
 const (
-	Created Recent = 1 << iota // made or changed the object
+	Created Recent = 1 << iota // made the object, or gave it its name
 	Deleted                    // deleted an object that stood in the way
 	Granted                    // gave the denied principal a permission, or changed the object's policy
 )
