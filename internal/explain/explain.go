@@ -1,19 +1,20 @@
-// Package explain says, for each error of a failed apply, whether waiting
-// would have helped.
+// Package explain says, for each error of a failed apply, what exec would do about it.
 package explain
 
 import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/explain/applylog"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
-	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 )
 
 // Finding is the verdict on one error. None of its text holds a secret that
@@ -32,6 +33,9 @@ type Finding struct {
 	// Hopeless is set if the rule would wait, but Settle found that it cannot help.
 	Hopeless bool
 
+	// Unsafe says why exec would not try again though the rule would wait, or is "".
+	Unsafe string
+
 	// Note says when the verdict holds, or what the Suggestion is for.
 	Note string
 
@@ -39,44 +43,34 @@ type Finding struct {
 	Suggestion string
 }
 
-// Retry reports whether waiting would help.
-func (f Finding) Retry() bool { return f.Rule.Name != "" && !f.Rule.Final && !f.Hopeless }
+// Retry reports whether Settle would wait and try again.
+func (f Finding) Retry() bool {
+	return f.Rule.Name != "" && !f.Rule.Final && !f.Hopeless && f.Unsafe == ""
+}
 
 // Explainer judges errors by one set of rules. It is not safe for concurrent use.
 type Explainer struct {
-	rules    []retry.Rule
-	engine   *retry.Engine
-	dormant  *retry.Engine // has only the rules that are switched off
+	judge    *diagnose.Judge
 	starters starters
 }
 
 // New returns an explainer for the rules in settings.
 func New(settings ruleconfig.Settings) (*Explainer, error) {
-	engine, err := settings.Engine(retry.Options{})
-	if err != nil {
-		return nil, err
-	}
-	off := slices.DeleteFunc(slices.Clone(settings.Rules), func(rule retry.Rule) bool { return !rule.Disabled || rule.Final })
-	for i := range off {
-		off[i].Disabled = false
-	}
-	dormant, err := retry.New(off, retry.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return &Explainer{rules: settings.Rules, engine: engine, dormant: dormant, starters: starters{taken: settings.Rules}}, nil
+	judge, err := settings.Judge()
+	return &Explainer{judge: judge, starters: starters{taken: settings.Rules}}, err
 }
 
 // Findings yields a finding for each error in a log, and then any failure to read it.
 func (x *Explainer) Findings(log io.Reader) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
-		for e, err := range applylog.Errors(log, nil) {
+		runs := runs{}
+		for e, err := range applylog.Errors(log, runs.add) {
 			if err != nil {
 				yield(Finding{}, err)
 				return
 			}
-			f := x.judge(e)
-			if e.Unmarked && f.Code == "" && f.Rule.Name == "" {
+			f, isError := x.explain(e, runs.ledgerOf(e.Unit, e.Run))
+			if !isError || e.Unmarked && f.Code == "" && f.Rule.Name == "" {
 				continue
 			}
 			if !yield(f, nil) {
@@ -86,81 +80,96 @@ func (x *Explainer) Findings(log io.Reader) iter.Seq2[Finding, error] {
 	}
 }
 
-func (x *Explainer) judge(e applylog.Error) Finding {
-	text, account := cutAccount(e.Text)
-	resource, isData := resourceOf(e.Address)
-	failure := describe(text, resource)
-	when := occasionOf(text, failure.Operation, isData)
+func (x *Explainer) explain(e applylog.Error, changes *ledger.Ledger) (_ Finding, isError bool) {
+	text, said := cutNote(e.Text)
+	try := diagnose.Try{Errors: []string{text}, FromLog: true, Phase: e.Phase, Ledger: changes}
+	try.Type, try.DataSource = typeOf(e.Address)
+	if try.Dialect = diagnose.ForError(try.Type, text); !try.Dialect.IsError(text) {
+		return Finding{}, false
+	}
+	verdict, afterCreate := x.verdict(&try)
+	failure, rule := verdict.Failure, verdict.Rule
 	f := Finding{
-		Line: e.Line, Address: redact.Text(e.Address), Text: excerpt(text),
+		Line: e.Line, Address: redact.Text(e.Address), Text: excerpt(text), Rule: rule,
 		Service: failure.Service, Operation: failure.Operation, Code: redact.Text(failure.Code), Status: failure.Status,
 	}
 
-	rule, afterCreate := when.classify(x.engine, failure)
-	f.Rule = rule
-	var off retry.Rule
-	if !f.Retry() {
-		off = x.dormantRule(failure, when, rule)
-	}
-	switch {
+	switch off := verdict.Dormant; {
+	case diagnose.Vanished(text):
+		f.Rule, f.Note = retry.Rule{}, "The provider reported success and returned no object, so exec sees no error to retry. "+
+			"The object may exist: look for it before you apply again, which can make a second one."
 	case off.Name != "":
 		f.Note = fmt.Sprintf("Rule %q would wait on it, but is switched off. %s If that is the case here:", off.Name, off.Reason)
 		f.Suggestion = ruleconfig.Enable(off.Name)
-	case rule.Name == "":
-		if f.Suggestion = x.starters.block(text, failure, when.phases); f.Suggestion != "" {
-			f.Note = "If the same apply succeeds when it is run again, start from this rule:"
-		}
 	case rule.Final:
-	case strings.Contains(account, "ran out"):
+	case rule.Name == "":
+		f.Note, f.Suggestion = x.starters.suggest(try, failure, e.Spent)
+	case strings.Contains(said, "ran out"):
 		f.Note = "Settle did wait, and the budget ran out. If the cause is only slow, lengthen it:"
-		f.Suggestion = ruleconfig.Lengthen(rule)
-	case account != "":
-		f.Hopeless = strings.Contains(account, "waiting cannot help")
-		f.Note = "Settle saw this error, and said: " + excerpt(account)
+		f.Suggestion = lengthened(rule, e.Spent)
+	case said != "":
+		f.Note = "Settle saw this error, and said: " + excerpt(said)
+		if f.Hopeless = strings.Contains(said, "waiting cannot help"); !f.Hopeless && !cutShort.MatchString(said) {
+			f.Unsafe = "it stopped on this error before"
+		}
+	case verdict.Action == diagnose.Stop:
+		if f.Unsafe = verdict.Why; verdict.Stop == diagnose.StopUnknownStep {
+			f.Note, f.Suggestion = x.starters.suggest(try, failure, e.Spent)
+		}
+	case verdict.Because != nil:
+		f.Note = redact.Text(verdict.Because.String()) + "."
 	case afterCreate:
 		f.Note = "This holds only just after a create. On a refresh, Settle does not wait on this error."
-	case rule.AfterWrite:
-		f.Note = "This holds only just after a create or another change to the same resource."
-	case failure.Outcome == retry.Unknown && rule.Family != retry.FamilyThrottling && when.phases&(retry.Create|retry.Update) != 0:
-		f.Note = "The call may have taken effect, so Settle sends it again only where that is safe. Check whether the object exists."
+	case verdict.Action == diagnose.Reread:
+		f.Note = "exec reads the object again, and counts the change as made only if a new plan is empty."
+	case e.Spent > rule.Budget && !verdict.IsOutage():
+		f.Note = fmt.Sprintf("The change had run for %s. If the provider spent that on this error, the budget is used up. Lengthen it:", e.Spent)
+		f.Suggestion = lengthened(rule, e.Spent)
+	case verdict.Vouched:
+		f.Note = "That nothing was made rests on your rule: there is no record of this provider's calls."
+	case try.Phase == retry.Update && try.Dialect.Logs:
+		f.Note = "If an earlier call of the update had taken effect, exec goes on only for a reviewed resource type."
 	}
-	return f
+	return f, true
 }
 
-// dormantRule returns a rule that would wait on the failure if it were switched
-// on, or a zero one. It must come before the final rule that matched, if any did.
-func (x *Explainer) dormantRule(failure retry.Failure, when occasion, final retry.Rule) retry.Rule {
-	off, _ := when.classify(x.dormant, failure)
-	if off.Name == "" {
-		return off
+// verdict fills in the phase if the log has not given it. It also reports whether
+// the verdict holds only if a read was the last step of a create.
+func (x *Explainer) verdict(try *diagnose.Try) (_ diagnose.Verdict, afterCreate bool) {
+	if try.DataSource {
+		try.Phase = retry.Read
 	}
-	first := slices.IndexFunc(x.rules, func(rule retry.Rule) bool { return rule.Name == off.Name || rule.Name == final.Name })
-	if x.rules[first].Name != off.Name {
-		return retry.Rule{}
+	if try.Phase != 0 {
+		return x.judge.Verdict(*try), false
 	}
-	return off
+	try.Phase = try.Dialect.PhasesOf(try.Errors[0])
+	verdict := x.judge.Verdict(*try)
+	if verdict.Rule.Name != "" || try.Phase != retry.Read {
+		return verdict, false
+	}
+	try.Phase = retry.Create
+	return x.judge.Verdict(*try), true
 }
 
-// cutAccount separates an error from what Settle said about its wait, whose
+func lengthened(rule retry.Rule, spent time.Duration) string {
+	rule.Budget = max(rule.Budget, spent.Round(time.Minute))
+	return ruleconfig.Lengthen(rule)
+}
+
+// cutShort finds the ends of a wait that say nothing about the error itself.
+var cutShort = regexp.MustCompile(`interrupted|timeout passed|limit on tries|leaves no room`)
+
+// cutNote separates an error from what Settle said about its wait, whose
 // words would otherwise be matched as if they were the service's.
-func cutAccount(text string) (before, account string) {
+func cutNote(text string) (before, note string) {
 	// The first wording is the engine's, and the second is exec's.
 	at := max(strings.LastIndex(text, "Stopped after "), strings.LastIndex(text, "Settle stopped after "))
 	start := strings.LastIndex(text[:max(at, 0)], "\n\n")
 	if start < 0 || !strings.Contains(text[at:], " attempt") {
 		return text, ""
 	}
-	account, _, _ = strings.Cut(text[start+len("\n\n"):], "\n")
-	return text[:start], account
-}
-
-// describe gives the parser the resource too, as its type names the service
-// where the old SDK's wording does not.
-func describe(text, resource string) retry.Failure {
-	if resource == "" {
-		return awsretry.Parse(text)
-	}
-	return awsretry.Parse(text + "\n\nwith " + resource + ",")
+	note, _, _ = strings.Cut(text[start+len("\n\n"):], "\n")
+	return text[:start], note
 }
 
 // excerpt returns what is shown of a text: one line, of which both ends are kept.

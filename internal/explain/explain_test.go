@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-	"time"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style"
@@ -51,16 +50,33 @@ func only(t testing.TB, x *Explainer, log string) Finding {
 }
 
 func widgets() ruleconfig.Settings {
-	return ruleconfig.Settings{Rules: []retry.Rule{
-		{Name: "early-opt-in", Codes: []string{"Denied"}, Budget: time.Minute, Disabled: true},
-		{Name: "denied", Codes: []string{"Denied", "Banned"}, Final: true},
-		{Name: "late-opt-in", Codes: []string{"Banned"}, Budget: time.Minute, Disabled: true},
-		{Name: "not-visible", Codes: []string{"Missing"}, Phases: retry.Create, AfterWrite: true, Budget: time.Minute},
-		{Name: "in-use", Codes: []string{"InUse"}, Phases: retry.Delete, Budget: time.Minute},
-		{Name: "role", Family: ruleconfig.Custom, Codes: []string{"Role"}, Except: "stopped", Phases: retry.Create | retry.Update, Budget: 90 * time.Second, Reason: "Not yet."},
-		{Name: "lambda", Services: []string{"Lambda"}, Codes: []string{"BusyException"}, Budget: time.Minute},
-		{Name: "broken", Statuses: []int{500}, Budget: time.Minute},
-	}}
+	settings, err := ruleconfig.Parse("widgets.hcl", strings.NewReader(`retry {
+  disable = ["early-opt-in", "late-opt-in"]`+rule("early-opt-in", `codes = ["Denied"]`)+`
+  rule {
+    name  = "denied"
+    codes = ["Denied", "Banned"]
+    final = true
+  }
+  rule {
+    name   = "role"
+    codes  = ["Role"]
+    except = "stopped"
+    phases = ["create", "update"]
+    budget = "90s"
+    reason = "Not yet."
+  }`+rule("late-opt-in", `codes = ["Banned"]`)+
+		rule("not-visible", `codes = ["Missing"]`, `phases = ["create"]`, "after_write = true")+
+		rule("in-use", `codes = ["InUse"]`, `phases = ["delete"]`)+
+		rule("lambda", `codes = ["BusyException"]`, `services = ["Lambda"]`)+
+		rule("broken", "statuses = [500]")+"\n}"))
+	if err != nil {
+		panic(err)
+	}
+	return settings
+}
+
+func rule(name string, lines ...string) string {
+	return "\nrule {\nname = \"" + name + "\"\nbudget = \"1m\"\n" + strings.Join(lines, "\n") + "\n}"
 }
 
 func TestVerdicts(t *testing.T) {
@@ -78,24 +94,59 @@ func TestVerdicts(t *testing.T) {
 		{sdkError("Widget (w)", "DetachWidget", "InUse", "no"), "in-use", true, ""},
 		{sdkError("creating Widget (w)", "CreateWidget", "InUse", "no"), "", false, `["create", "update"]`},
 		{sdkError("reading Widget (w)", "GetWidget", "Missing", "no"), "not-visible", true, "On a refresh"},
-		{sdkError("waiting for Widget (w) create", "GetWidget", "Missing", "no"), "not-visible", true, "just after a create"},
-		{sdkError("waiting for Widget (w) delete", "GetWidget", "Missing", "no"), "", false, "start from"},
-		{sdkError("reading Widget (w)", "GetWidget", "Missing", "no") + "\n  with module.m[\"a.b\"].data.x_widget.w,\n", "", false, `["read"]`},
+		{sdkError("waiting for Widget (w) create", "GetWidget", "Missing", "no"), "not-visible", false, "waiting for a status"},
+		{sdkError("waiting for Widget (w) delete", "GetWidget", "Missing", "no"), "", false, "No rule would make exec try again"},
+		{sdkError("reading Widget (w)", "GetWidget", "Missing", "no") + "\n  with module.m[\"a.b\"].data.aws_widget.w,\n", "", false, `["read"]`},
 		{sdkError("creating Widget (w)", "CreateWidget", "Denied", "no"), "denied", false, `enable = ["early-opt-in"]`},
 		{sdkError("creating Widget (w)", "CreateWidget", "Banned", "no"), "denied", false, ""},
-		{strings.Replace(sdkError("creating Widget (w)", "CreateWidget", "Oops", "no"), "400", "500", 1), "broken", true, "may have taken effect"},
+		{strings.Replace(sdkError("creating Widget (w)", "CreateWidget", "Oops", "no"), "400", "500", 1), "broken", false, "may have taken effect"},
 		{"Error: BusyException: no\n\tstatus code: 409, request id: 1\n\n  with aws_lambda_function.f[0],\n", "lambda", true, ""},
 		{"│ " + strings.ReplaceAll(waited+"\nStopped after 9 attempts in 90s: the budget of 1m30s ran out.", "\n", "\n│ "), "role", true, `"3m"`},
 		{waited + "\nIt expired. Stopped\nafter 1 attempt in 1s: more waiting cannot help.\n\nRenew it.", "role", false, "It expired."},
 	} {
 		f := only(t, x, c.log)
-		says := f.Note + f.Suggestion
+		says := f.Unsafe + f.Note + f.Suggestion
 		if f.Rule.Name != c.rule || f.Retry() != c.retry || !strings.Contains(says, c.says) || (says == "") != (c.says == "") {
-			t.Errorf("%s\ngot %+v\nwant rule %q, retry %t and %q", c.log, f, c.rule, c.retry, c.says)
+			t.Errorf("%s\ngot %s %s\nwant rule %q, retry %t and %q", c.log, f.Rule.Name, says, c.rule, c.retry, c.says)
 		}
 	}
 	if got := findings(t, x, "Initializing the backend...\nNo changes.\n"); len(got) != 0 {
 		t.Errorf("found %+v in output without errors", got)
+	}
+}
+
+func TestALogsOwnProgressDecides(t *testing.T) {
+	x := explainer(t, ruleconfig.Default())
+	const (
+		bus       = "aws_cloudwatch_event_bus.it: Creation complete after 0s [id=shop-bus]\n"
+		creating  = "aws_cloudwatch_event_rule.it: Creating...\n"
+		refresh   = "aws_cloudwatch_event_rule.it: Refreshing state... [id=orders]\n"
+		with      = "\n  with aws_cloudwatch_event_rule.it,\n"
+		unread    = "Error: reading Rule (orders): couldn't find resource\n"
+		otherWith = "\n  with google_pubsub_topic.it,\n"
+	)
+	noBus := sdkError("creating Rule (orders)", "PutRule", "ResourceNotFoundException", "Event bus shop-bus does not exist.") + with
+	for _, c := range []struct {
+		log, rule string
+		retry     bool
+		says      string
+	}{
+		{bus + creating + noBus, "new-object-not-visible", true, "shop-bus was created in this run"},
+		{creating + noBus, "", false, "start from"},
+		{bus + "Apply complete! Resources: 1 added, 0 changed, 0 destroyed.\nPlan: 1 to add, 0 to change, 0 to destroy.\n" + creating + noBus, "", false, "start from"},
+		{bus + creating + strings.Replace(noBus, "Event bus shop-bus", "The specified event bus", 1), "new-object-not-visible", true, "shop-bus"},
+		{creating + unread + with, "written-object-not-readable", true, "new plan is empty"},
+		{refresh + unread + with, "", false, ""},
+		{creating + "Error: reading Rule (orders): it is late\n" + with, "", false, `["create", "update"]`},
+		{creating + "aws_cloudwatch_event_rule.it: Still creating... [5m10s elapsed]\n" + noBus, "", false, `"7m"`},
+		{creating + "Error: Provider produced inconsistent result after apply\n\nRoot object was present, but now absent.\n", "", false, "second one"},
+		{"google_pubsub_topic.it: Creating...\nError: Error creating Topic: googleapi: Error 429: Slow down\n" + otherWith, "too-many-requests", false, "--provider"},
+		{"Error: Error reading Topic: googleapi: Error 429: Slow down\n" + otherWith, "too-many-requests", true, ""},
+	} {
+		f := only(t, x, c.log)
+		if says := f.Unsafe + f.Note + f.Suggestion; f.Rule.Name != c.rule || f.Retry() != c.retry || !strings.Contains(says, c.says) {
+			t.Errorf("%s\ngot %q, %t: %s", c.log, f.Rule.Name, f.Retry(), says)
+		}
 	}
 }
 
@@ -106,7 +157,6 @@ func adopt(t testing.TB, f Finding) *Explainer {
 	if err != nil || f.Suggestion == "" {
 		t.Fatalf("%s\n%v", f.Suggestion, err)
 	}
-	settings.Rules = settings.Rules[:1]
 	return explainer(t, settings)
 }
 
@@ -196,14 +246,14 @@ func TestSecretsAreNotEchoed(t *testing.T) {
 }
 
 func TestOutput(t *testing.T) {
-	log := sdkError("creating", "CreateWidget", "Role", "a<b") + "\n  with x_widget.w,\n\nError: 7\n"
+	log := sdkError("creating", "CreateWidget", "Role", "a<b") + "\n  with aws_widget.w,\n\nError: 7\n"
 	x := explainer(t, widgets())
 	var text, asJSON strings.Builder
 	if err := errors.Join(WriteText(&text, x.Findings(strings.NewReader(log)), style.Style{}), WriteJSON(&asJSON, x.Findings(strings.NewReader(log)))); err != nil {
 		t.Fatal(err)
 	}
 	const shown = "creating: operation error Widgets: CreateWidget, https response error StatusCode: 400, RequestID: 1f, api error Role: a<b"
-	if want := "Error 1, line 1: x_widget.w\n  " + shown + `
+	if want := "Error 1, line 1: aws_widget.w\n  " + shown + `
 
   Waiting would help. Rule "role" keeps trying for up to 1m30s.
   Not yet.
@@ -218,7 +268,7 @@ Error 2, line 5
 		t.Errorf("got\n%s", text.String())
 	}
 	if want := `[
-{"line":1,"address":"x_widget.w","error":"` + shown + `","service":"Widgets","operation":"CreateWidget","code":"Role","status":400,` +
+{"line":1,"address":"aws_widget.w","error":"` + shown + `","service":"Widgets","operation":"CreateWidget","code":"Role","status":400,` +
 		`"retry":true,"rule":"role","family":"custom","budget_seconds":90,"reason":"Not yet."},
 {"line":5,"error":"7","retry":false,"rule":null}
 ]

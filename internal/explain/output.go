@@ -44,11 +44,13 @@ func (f Finding) text(number int, s style.Style) string {
 		fmt.Fprintf(&out, "  %s Rule %q says that this error is final.\n", s.Bad("Waiting would not help."), f.Rule.Name)
 	case f.Hopeless:
 		fmt.Fprintf(&out, "  %s Rule %q matches, but the cause is known.\n", s.Bad("Waiting would not help."), f.Rule.Name)
+	case f.Unsafe != "":
+		fmt.Fprintf(&out, "  %s Rule %q matches, but %s.\n", s.Bad("exec would not try again."), f.Rule.Name, f.Unsafe)
 	default:
 		fmt.Fprintf(&out, "  %s Settle fails at once on this error.\n", s.Unsure("No rule says that waiting would help."))
 	}
 	sentences := []string{f.Rule.Reason, f.Rule.Advice, f.Note}
-	if f.Hopeless {
+	if f.Hopeless || f.Unsafe != "" {
 		sentences = []string{f.Note}
 	}
 	for _, sentence := range sentences {
@@ -89,6 +91,7 @@ type jsonFinding struct {
 	BudgetSeconds float64 `json:"budget_seconds,omitempty"`
 	Reason        string  `json:"reason,omitempty"`
 	Advice        string  `json:"advice,omitempty"`
+	Unsafe        string  `json:"unsafe,omitempty"`
 	Note          string  `json:"note,omitempty"`
 	Suggestion    string  `json:"suggestion,omitempty"`
 }
@@ -98,7 +101,7 @@ func (f Finding) json() jsonFinding {
 		Line: f.Line, Address: f.Address, Error: f.Text,
 		Service: f.Service, Operation: f.Operation, Code: f.Code, Status: f.Status,
 		Retry: f.Retry(), Family: string(f.Rule.Family), BudgetSeconds: f.Rule.Budget.Seconds(),
-		Reason: f.Rule.Reason, Advice: f.Rule.Advice, Note: f.Note, Suggestion: f.Suggestion,
+		Reason: f.Rule.Reason, Advice: f.Rule.Advice, Unsafe: f.Unsafe, Note: f.Note, Suggestion: f.Suggestion,
 	}
 	if f.Rule.Name != "" {
 		out.Rule = &f.Rule.Name

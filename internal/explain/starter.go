@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/redact"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/rules/ruleconfig"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
@@ -28,28 +29,37 @@ const (
 // same block and others get distinct names, so that the blocks can be merged.
 type starters struct {
 	taken  []retry.Rule
-	blocks map[starterKey]string
+	blocks map[starterKey]starter
 	names  map[string]bool
 }
 
 type starterKey struct {
-	service, operation, code, message string
-	status                            int
-	phases                            retry.Phase
+	resourceType, service, operation, code, message string
+	status                                          int
+	phase                                           retry.Phase
+	budget                                          time.Duration
 }
 
-// block returns a retry block whose rule matches the failure, or "" if the
-// failure has nothing to tell it from others.
-func (s *starters) block(text string, f retry.Failure, phases retry.Phase) string {
-	key := starterKey{f.Service, f.Operation, f.Code, patternFor(text, f.Message), f.Status, phases}
-	if block, ok := s.blocks[key]; ok {
-		return block
+// starter is a note, and a retry block or "".
+type starter struct{ note, block string }
+
+// suggest returns a retry block whose rule makes exec try again. If no rule can,
+// it says why, or nothing if the failure has nothing to tell it from others.
+func (s *starters) suggest(try diagnose.Try, f retry.Failure, spent time.Duration) (note, block string) {
+	// The provider's own waiting counts towards a budget.
+	budget := starterBudget + spent.Round(time.Minute)
+	key := starterKey{try.Type, f.Service, f.Operation, f.Code, patternFor(try.Errors[0], f.Message), f.Status, try.Phase, budget}
+	if known, ok := s.blocks[key]; ok {
+		return known.note, known.block
 	}
 	if s.blocks == nil || len(s.blocks) == maxStarters {
-		s.blocks, s.names = map[starterKey]string{}, map[string]bool{}
+		s.blocks, s.names = map[starterKey]starter{}, map[string]bool{}
 	}
 
-	rule := retry.Rule{Name: s.name(f), Message: key.message, Phases: phases, Budget: starterBudget}
+	rule := retry.Rule{Name: s.name(f), Message: key.message, Phases: try.Phase, Budget: budget}
+	if try.Phase == retry.Create || try.Phase == retry.Update {
+		rule.Phases = retry.Create | retry.Update
+	}
 	rule.Services, rule.Operations = listOf(f.Service), listOf(f.Operation)
 	if redact.Text(f.Code) == f.Code {
 		rule.Codes = listOf(f.Code)
@@ -57,17 +67,34 @@ func (s *starters) block(text string, f retry.Failure, phases retry.Phase) strin
 	if f.Code == "" && f.Status != 0 {
 		rule.Statuses = []int{f.Status}
 	}
-	if !matches(rule, f) {
+	verdict := under(rule, try)
+	if !verdict.Curable() {
 		rule.Message = ""
+		verdict = under(rule, try)
 	}
-	block := ""
-	if matches(rule, f) {
-		block = ruleconfig.Render(rule)
+	switch {
+	case verdict.Action != diagnose.Stop:
+		rule.AfterWrite = verdict.Action == diagnose.Reread
+		note, block = "If the same apply succeeds when it is run again, start from this rule:", ruleconfig.Render(rule)
+		if try.Dialect == diagnose.Generic {
+			note = "If the same apply succeeds when it is run again, give exec this provider with --provider, and start from this rule:"
+		}
+	case verdict.Curable():
+		note = "No rule would make exec try again: " + verdict.Why + "."
 	}
 	// The key's strings are parts of the error's text, which must not be kept alive.
-	key.service, key.operation, key.code = strings.Clone(key.service), strings.Clone(key.operation), strings.Clone(key.code)
-	s.blocks[key], s.names[rule.Name] = block, true
-	return block
+	key.resourceType, key.service, key.operation, key.code = strings.Clone(key.resourceType), strings.Clone(key.service), strings.Clone(key.operation), strings.Clone(key.code)
+	s.blocks[key], s.names[rule.Name] = starter{note, block}, true
+	return note, block
+}
+
+// under returns the verdict on a try if this were the only rule.
+func under(rule retry.Rule, try diagnose.Try) diagnose.Verdict {
+	judge, err := diagnose.New([]retry.Rule{rule}, nil)
+	if err != nil || rule.Validate() != nil {
+		return diagnose.Verdict{}
+	}
+	return judge.Verdict(try)
 }
 
 func listOf(entry string) []string {
@@ -75,15 +102,6 @@ func listOf(entry string) []string {
 		return nil
 	}
 	return []string{entry}
-}
-
-func matches(rule retry.Rule, f retry.Failure) bool {
-	engine, err := retry.New([]retry.Rule{rule}, retry.Options{})
-	if err != nil {
-		return false
-	}
-	_, ok := engine.Classify(f, rule.Phases)
-	return ok
 }
 
 func (s *starters) name(f retry.Failure) string {

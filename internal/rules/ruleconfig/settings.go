@@ -7,6 +7,7 @@
 package ruleconfig
 
 import (
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 )
@@ -29,7 +30,7 @@ type Settings struct {
 // Default returns the settings that apply without a retry block. Its rules are
 // the catalog.
 func Default() Settings {
-	return Settings{Rules: awsretry.Rules()}
+	return Settings{Rules: diagnose.Rules()}
 }
 
 // Engine returns a new engine with these settings. It fills in the poll pace
@@ -40,4 +41,9 @@ func (s Settings) Engine(options retry.Options) (*retry.Engine, error) {
 		options.Describe = awsretry.Describe
 	}
 	return retry.New(s.Rules, options)
+}
+
+// Judge returns a judge of other providers' errors with these settings.
+func (s Settings) Judge() (*diagnose.Judge, error) {
+	return diagnose.New(s.Rules[:s.own], s.Rules[s.own:])
 }
