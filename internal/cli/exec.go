@@ -8,7 +8,6 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/supervise"
-	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
 func execCommand() command {
@@ -54,7 +53,7 @@ func runExec(options relay.Options, providers []string, rules ruleFlags) error {
 	if err != nil {
 		return err
 	}
-	if options.Engine, err = settings.Engine(retry.Options{}); err != nil {
+	if options.Judge, err = settings.Judge(); err != nil {
 		return err
 	}
 	code, err := relay.Run(options)

@@ -21,7 +21,7 @@ func choose(command workspace.Command, named []lockfile.Address, users reattachm
 		// The words are not repeated: those after env or sh -c can hold secrets.
 		log.Say("this is not a Terraform command, so nothing will be retried; put exec -- directly before terraform or tofu.")
 		return nil, nil
-	case !command.Changes():
+	case !command.Changes() && command.Name != "plan" && command.Name != "refresh" && command.Name != "import":
 		return nil, nil
 	case goos != "linux" && goos != "darwin":
 		return nil, fmt.Errorf("exec cannot protect %s on %s, only on Linux and macOS; run the command without it", command.Name, goos)

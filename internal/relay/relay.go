@@ -10,6 +10,9 @@
 //	child      the real providers' processes
 //	proxy      the gRPC server that the CLI connects to
 //	change     when and how a failed change is repeated
+//	record     each change's API calls, from the provider's log
+//	lookup     whether a role or a certificate will ever be usable
+//	planned    what the run is still to do
 //	schema     resource values, and how two plans compare
 //	wire       the plugin protocol's messages
 //	progress   messages to the user, and the report
@@ -27,14 +30,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/change"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/child"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/planned"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/progress"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/proxy"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/supervise"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/workspace"
-	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
 // Options says what to run and how.
@@ -45,7 +50,7 @@ type Options struct {
 	// Providers are relayed beside hashicorp/aws.
 	Providers []lockfile.Address
 
-	Engine *retry.Engine
+	Judge *diagnose.Judge
 
 	// Report, if set, is the file that waits are appended to.
 	Report string
@@ -138,6 +143,7 @@ func (r *run) relayed(providers []lockfile.Provider) (int, error) {
 			pools[i], err = child.Start(child.Spec{
 				Address: provider.Address.String(), Executable: executables[i], Dir: r.command.Dir, Env: r.cli.Env,
 				SocketDir: sockets, Logger: logger, Panics: r.Messages, Adopt: supervisor.Adopt,
+				Recorded: diagnose.ForProvider(provider.Address.String()).Logs, Ahead: r.command.Changes() && !r.command.SavedPlan(),
 			})
 			return err
 		})
@@ -148,10 +154,13 @@ func (r *run) relayed(providers []lockfile.Provider) (int, error) {
 
 	interrupted, interrupt := context.WithCancel(context.Background())
 	defer interrupt()
-	policy, gate := change.Policy{Engine: r.Engine, Log: r.log, Interrupted: interrupted}, &proxy.Gate{Dir: r.command.Dir}
+	policy := change.Policy{
+		Judge: r.Judge, Log: r.log, Ledger: &ledger.Ledger{}, Planned: &planned.Changes{Saved: r.command.SavedPlan()}, Interrupted: interrupted,
+	}
+	gate := &proxy.Gate{Dir: r.command.Dir}
 	for i, pool := range pools {
 		socket := filepath.Join(sockets, fmt.Sprint(i, socketSuffix))
-		stop, err := (&proxy.Server{Pool: pool, Policy: policy, Gate: gate, Interrupt: interrupt}).Listen(socket)
+		stop, err := (&proxy.Server{Pool: pool, Version: providers[i].Version.Segments()[0], Policy: policy, Gate: gate, Interrupt: interrupt}).Listen(socket)
 		if err != nil {
 			return 0, err
 		}

@@ -23,9 +23,9 @@ const (
 	freshMissing = 3 * time.Second
 	freshInOrder = 30 * time.Second
 
-	// absenceProof is how long a certificate must stay missing before it is taken
+	// AbsenceProof is how long a certificate must stay missing before it is taken
 	// not to exist. ACM can fail to find a new one for several seconds.
-	absenceProof = 20 * time.Second
+	AbsenceProof = 20 * time.Second
 
 	holdRule = "certificate-pending-validation"
 )

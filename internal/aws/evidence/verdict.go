@@ -40,9 +40,8 @@ func (u use) judge(s sighting) retry.Finding {
 		return retry.Finding{Advice: fmt.Sprintf("With permission for %s, Settle could tell whether the certificate will ever be usable.", s.deniedAction)}
 	case s.began.IsZero():
 		return retry.Finding{Recheck: shortestRest}
-	case s.missing() && s.began.Sub(s.missingSince) >= absenceProof:
-		return never("Check the identifier, and the account that the provider is using.",
-			fmt.Sprintf("The certificate %s does not exist.", u.certificate))
+	case s.missing() && s.began.Sub(s.missingSince) >= AbsenceProof:
+		return Missing(fmt.Sprintf("The certificate %s does not exist.", u.certificate))
 	case s.missing():
 		return retry.Finding{Recheck: freshMissing}
 	}
@@ -67,21 +66,39 @@ func pending(c certificate) retry.Finding {
 	return f
 }
 
-func (u use) unusable(c certificate) (retry.Finding, bool) {
+// Missing is the finding on an object that has stayed missing for [AbsenceProof].
+func Missing(cause string) retry.Finding {
+	return never("Check the identifier, and the account that the provider is using.", cause)
+}
+
+// CertificateStatus returns [retry.Never] for a status in which ACM's certificate is of no use.
+func CertificateStatus(status string) retry.Finding {
+	return certificate{status: acmtypes.CertificateStatus(status)}.dead()
+}
+
+func (c certificate) dead() retry.Finding {
 	reason := ""
 	if c.reason != "" {
 		reason = " (" + c.reason + ")"
 	}
-	uncovered := slices.DeleteFunc(slices.Clone(u.names), func(name string) bool { return covers(c.names, name) })
 	switch {
 	case c.status == acmtypes.CertificateStatusRevoked:
-		return never(useAnother, "The certificate has been revoked"+reason+"."), true
+		return never(useAnother, "The certificate has been revoked"+reason+".")
 	case c.status == acmtypes.CertificateStatusFailed:
-		return never("Mend the cause, and request a new certificate.", "ACM failed to issue the certificate"+reason+"."), true
+		return never("Mend the cause, and request a new certificate.", "ACM failed to issue the certificate"+reason+".")
 	case c.status == acmtypes.CertificateStatusValidationTimedOut:
-		return never("Request a new certificate, and validate it within 72 hours.", "The certificate's validation timed out."), true
+		return never("Request a new certificate, and validate it within 72 hours.", "The certificate's validation timed out.")
 	case c.status == acmtypes.CertificateStatusExpired, !c.notAfter.IsZero() && time.Now().After(c.notAfter):
-		return never("Renew the certificate, or use another.", "The certificate has expired."), true
+		return never("Renew the certificate, or use another.", "The certificate has expired.")
+	}
+	return retry.Finding{}
+}
+
+func (u use) unusable(c certificate) (retry.Finding, bool) {
+	uncovered := slices.DeleteFunc(slices.Clone(u.names), func(name string) bool { return covers(c.names, name) })
+	switch dead := c.dead(); {
+	case dead.Verdict == retry.Never:
+		return dead, true
 	case len(c.names) > 0 && len(uncovered) > 0:
 		return never(fmt.Sprintf("It covers %s. A wildcard stands for exactly one label.", strings.Join(c.names, ", ")),
 			fmt.Sprintf("The certificate does not cover %s.", strings.Join(uncovered, ", "))), true

@@ -3,10 +3,14 @@ package change
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/progress"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/schema"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/wire"
@@ -15,198 +19,121 @@ import (
 
 // change is one resource change, from its first answer on.
 type change struct {
-	session *Session
-	began   time.Time
-
-	// rpcContext is the CLI's. An interrupt ends waits, but never a call in flight.
-	rpcContext context.Context
-
+	task
 	request  wire.ApplyRequest
-	phase    retry.Phase
 	block    schema.Block
 	approved schema.Change
-	config   cty.Value // as it was planned
 
-	// start is what a continuation reads from. It is nil for a create until its partial state has been probed.
-	start *wire.Object
+	last wire.ApplyResponse // c.response, decoded
 
-	attempts int
-	last     wire.ApplyResponse
-	faults   []fault // the errors of last
-	misses   int     // reads that did not find a new object
-
-	// response is at every moment fit to hand to the CLI.
-	response []byte
+	// owed names the refused calls of a part-done change that have not been seen to succeed since.
+	owed       []string
+	mustVanish bool
 }
 
-// settle leaves the change's final response in c.response.
+// settle leaves the change's final response in c.response, and enters a success in the ledger.
 func (c *change) settle(request []byte) {
-	var err error
-	if c.last, err = wire.ParseApplyResponse(c.response); err != nil || !c.last.Diagnostics.Failed() {
-		return
+	var requestErr, responseErr error
+	c.request, requestErr = wire.ParseApplyRequest(request)
+	c.last, responseErr = wire.ParseApplyResponse(c.response)
+	if cmp.Or(requestErr, responseErr) != nil || c.load() != nil {
+		return // the CLI reports what is wrong with them
 	}
-	if c.request, err = wire.ParseApplyRequest(request); err != nil {
-		return
+	if c.last.Diagnostics.Failed() {
+		c.rescue()
 	}
-	c.phase, c.attempts = phaseOf(c.request), 1
-	c.faults = c.classify(c.last.Diagnostics)
-	first, curable := decisive(c.faults)
-	if !curable {
-		return
+	if after, err := c.block.Decode(c.last.New.State); err == nil && !c.last.Diagnostics.Failed() && after.IsNull() == (c.try.Phase == retry.Delete) {
+		c.session.Ledger.Add(ledger.Change{
+			Type: c.try.Type, Phase: c.try.Phase, Before: c.block.Fields(c.approved.From), After: c.block.Fields(after), At: time.Now(),
+		})
 	}
-
-	err = c.load()
-	wait := c.session.Log.Begin(c.label(), first.rule, first.Failure)
-	if err == nil {
-		err = c.repeat(wait)
-	}
-	if err == nil {
-		wait.End(progress.Ending{Attempts: c.attempts})
-		return
-	}
-	ending, note := c.explain(err, first.rule)
-	c.annotate(note)
-	wait.End(ending)
 }
 
-func phaseOf(request wire.ApplyRequest) retry.Phase {
-	switch {
-	case request.Planned.State.IsNull():
-		return retry.Delete
-	case request.Prior.IsNull():
-		return retry.Create
-	}
-	return retry.Update
-}
-
-// load decodes the change. A change that succeeds first time is spared that.
 func (c *change) load() (err error) {
-	c.approved = schema.Change{From: cty.DynamicVal, To: cty.DynamicVal}
-	if c.block, err = c.session.Provider.ResourceSchema(c.rpcContext, c.request.Type); err != nil {
-		return broken(err)
+	if c.block, err = c.session.resourceSchema(c.rpcContext, c.request.Type); err != nil {
+		return err
 	}
 	prior, priorErr := c.block.Decode(c.request.Prior)
 	planned, plannedErr := c.block.Decode(c.request.Planned.State)
 	if err := cmp.Or(priorErr, plannedErr); err != nil {
-		return broken(err)
+		return err
 	}
-	c.approved = schema.Change{From: prior, To: planned}
-
-	config := c.request.Config
-	if c.phase == retry.Update {
-		plan := c.approvedPlan()
-		c.start, config = &plan.Prior, plan.Config
-	}
-	if c.config, err = c.block.Decode(config); err != nil {
-		return broken(err)
+	c.approved, c.try.Type, c.try.Phase = schema.Change{From: prior, To: planned}, c.request.Type, retry.Update
+	switch {
+	case planned.IsNull():
+		c.try.Phase = retry.Delete
+	case prior.IsNull():
+		c.try.Phase = retry.Create
 	}
 	return nil
 }
 
-// approvedPlan finds the request that the update was planned with.
-func (c *change) approvedPlan() wire.PlanRequest {
-	candidates := c.session.plansFor(c.request)
-	for _, plan := range candidates {
-		// Objects without an id can have equal prior states.
-		if planned, err := c.block.Decode(plan.planned); len(candidates) == 1 || err == nil && planned.RawEquals(c.approved.To) {
-			return plan.request
+func (c *change) rescue() {
+	described := c.approved.To
+	if c.try.Phase == retry.Delete {
+		described = c.approved.From
+	}
+	c.try.Fields = c.block.Fields(described)
+	c.judgeLast()
+
+	label := progress.Change{
+		Provider: c.session.Address, Type: c.try.Type, Phase: c.try.Phase, ID: c.block.Fields(c.approved.From).Get("id"), Fields: c.try.Fields,
+	}
+	timeout, _ := time.ParseDuration(c.try.Fields.Get("timeouts." + c.try.Phase.String()))
+	c.announce(label)
+	note := c.repeat(label, limits{region: c.try.Fields.Get("region"), timeout: timeout}, func(ctx context.Context) error {
+		hadState := c.try.HasState
+		err := c.again(ctx)
+		if err != nil && !hadState {
+			c.announce(label)
 		}
-	}
-	return wire.PlanRequest{
-		Prior:  wire.Object{State: c.request.Prior, Private: c.request.Planned.Private, Identity: c.request.Planned.Identity},
-		Config: c.request.Config,
-	}
-}
-
-// described returns the value that says most about the object: its plan, or for a delete its state.
-func (c *change) described() cty.Value {
-	if c.phase == retry.Delete {
-		return c.approved.From
-	}
-	return c.approved.To
-}
-
-func (c *change) label() progress.Change {
-	label := progress.Change{Provider: c.session.Address, Type: c.request.Type, Phase: c.phase}
-	if !c.block["id"].Sensitive {
-		label.ID = schema.Text(c.approved.From, "id")
-	}
-	return label
-}
-
-// repeat waits and tries again until the change is through or must stop.
-func (c *change) repeat(wait *progress.Wait) error {
-	ctx, cancel := context.WithCancel(c.session.Interrupted)
-	defer cancel()
-	defer context.AfterFunc(c.rpcContext, cancel)()
-	if timeout, err := time.ParseDuration(schema.Text(schema.Get(c.described(), "timeouts"), c.phase.String())); err == nil && timeout > 0 {
-		ctx, cancel = context.WithDeadline(ctx, c.began.Add(timeout))
-		defer cancel()
-	}
-	ctx = retry.WithObserver(retry.Begin(ctx, c.phase), wait.Observe)
-
-	// Whether a try is safe depends on what the last one returned, so verdict decides that and not the engine.
-	call := retry.Call{Effect: retry.Idempotent, Since: c.began, Scope: c.session.Scope + " " + schema.Text(c.described(), "region")}
-	made := true // the first try came before the engine was needed
-	_, err := retry.Do(ctx, c.session.Engine, call, func(ctx context.Context) (struct{}, error) {
-		if made {
-			made = false
-			return struct{}{}, c.verdict()
-		}
-		c.attempts++
-		return struct{}{}, c.try(ctx)
+		return err
 	})
-	return err
+	if note != "" {
+		c.last.Diagnostics.Annotate(note)
+		c.response = c.last.Encode()
+	}
 }
 
-func (c *change) try(ctx context.Context) error {
-	if c.phase == retry.Delete || c.phase == retry.Create && c.last.New.State.IsNull() {
-		return c.apply(ctx, c.request)
+func (c *change) judgeLast() {
+	c.try.HasState = c.try.Phase == retry.Create && !c.last.New.State.IsNull()
+	c.judge(c.last.Diagnostics)
+	if owed := c.verdict.Owed; owed != "" && !slices.Contains(c.owed, owed) {
+		c.owed = append(c.owed, owed)
 	}
-	return c.resume(ctx)
+	c.mustVanish = c.mustVanish || c.verdict.MustVanish
 }
 
-// verdict turns the last response into success, a failure to wait on, or a reason to stop.
-func (c *change) verdict() error {
-	if !c.last.Diagnostics.Failed() {
-		return nil
+// announce names an object that a failed create has made, before waiting keeps it from the state.
+func (c *change) announce(label progress.Change) {
+	if !c.try.HasState || c.verdict.Action == diagnose.Stop {
+		return
 	}
-	worst, curable := decisive(c.faults)
-	if !curable {
-		return halt(retry.StopFinal.String(), "the last error is not one that waiting cures")
-	}
-	for _, f := range c.faults {
-		switch {
-		case c.phase != retry.Create:
-		case c.last.New.State.IsNull() && !f.refusedCreation(c.request.Type):
-			return halt(retry.StopUnknownOutcome.String(),
-				"the create returned no state, but the error does not show that nothing was made, so the object may exist")
-		case f.statusWentWrong():
-			return halt(stopIncomplete, "the object was made and then failed, which an update is not known to mend")
+	made, _ := c.block.Decode(c.last.New.State)
+	fields := c.block.Fields(made)
+	c.session.Log.Holding(label, cmp.Or(fields.Get("id"), fields.Get("arn"), fields.Name(c.try.Type)))
+}
+
+// again takes the action of the last verdict.
+func (c *change) again(ctx context.Context) error {
+	action := c.verdict.Action
+	if action == diagnose.Reread {
+		doubt, err := c.reread(ctx)
+		if doubt == "" {
+			return err
+		}
+		if action = c.verdict.Otherwise; action == diagnose.Stop {
+			return halt(diagnose.StopIncomplete, "the object can be read again, but "+doubt)
 		}
 	}
-	return &worst.Failure
-}
-
-// call makes an RPC, unless the run has been interrupted or the time is up.
-func (c *change) call(ctx context.Context, rpc wire.RPC, request []byte) ([]byte, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	if action == diagnose.Finish {
+		return c.finish(ctx)
 	}
-	response, err := c.session.Provider.Call(c.rpcContext, rpc, request)
-	switch {
-	case err == nil:
-		return response, nil
-	case rpc == wire.Apply:
-		return nil, final(&haltError{
-			stop: retry.StopUnknownOutcome.String(), why: "the provider did not answer the last try, which may have taken effect", detail: err.Error(),
-		})
-	}
-	return nil, broken(err)
+	return c.apply(ctx, c.request)
 }
 
 func (c *change) apply(ctx context.Context, request wire.ApplyRequest) error {
-	encoded, err := c.call(ctx, wire.Apply, request.Encode())
+	encoded, record, err := c.call(ctx, wire.Apply, request.Encode())
 	if err != nil {
 		return err
 	}
@@ -214,7 +141,79 @@ func (c *change) apply(ctx context.Context, request wire.ApplyRequest) error {
 	if err != nil {
 		return broken(err)
 	}
+	if len(c.owed) > 0 {
+		done := record().Done()
+		c.owed = slices.DeleteFunc(c.owed, func(call string) bool { return slices.Contains(done, call) })
+	}
+	if !response.Diagnostics.Failed() {
+		return c.conclude(ctx, response)
+	}
 	c.accept(response)
-	c.faults = c.classify(c.last.Diagnostics)
-	return c.verdict()
+	c.record = record
+	c.judgeLast()
+	return c.outcome()
+}
+
+// conclude accepts a success, unless the proof for it is missing. The change then
+// keeps its last error.
+func (c *change) conclude(ctx context.Context, success wire.ApplyResponse) error {
+	var unproven error
+	switch {
+	case c.mustVanish:
+		if err := c.confirmGone(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
+	case len(c.owed) > 0:
+		unproven = halt(diagnose.StopIncomplete, fmt.Sprintf("%s was refused, and was not seen to succeed afterwards", c.owed[0]))
+	case c.try.Phase != retry.Delete && success.New.State.IsNull():
+		unproven = halt(stopGone, "the last try returned no object")
+	}
+	if unproven != nil {
+		success.Diagnostics = slices.Concat(c.last.Diagnostics, success.Diagnostics)
+	}
+	c.accept(success)
+	return unproven
+}
+
+// accept makes next the response for the CLI, keeping what earlier ones knew and it does not.
+func (c *change) accept(next wire.ApplyResponse) {
+	earlier := c.last
+	if c.try.Phase != retry.Delete && next.New.State.IsNull() && !earlier.New.State.IsNull() {
+		// A null would make the CLI forget an object that may well exist.
+		next.New, next.Legacy = earlier.New, earlier.Legacy
+	}
+	if next.New.Identity == nil && !next.New.State.IsNull() {
+		next.New.Identity = earlier.New.Identity
+	}
+	for _, d := range earlier.Diagnostics {
+		if !d.IsError() && !slices.ContainsFunc(next.Diagnostics, d.Equal) {
+			next.Diagnostics = append(next.Diagnostics, d)
+		}
+	}
+	c.last, c.response = next, next.Encode()
+}
+
+// prior returns the object before an update or a delete, and the configuration that the change was planned with.
+func (c *change) prior() (wire.Object, wire.Value) {
+	candidates := c.session.plans.of(c.request)
+	for _, plan := range candidates {
+		// Objects without an id can have equal prior states.
+		if planned, err := c.block.Decode(plan.planned); len(candidates) == 1 || err == nil && planned.RawEquals(c.approved.To) {
+			return plan.request.Prior, plan.request.Config
+		}
+	}
+	return wire.Object{State: c.request.Prior, Private: c.request.Planned.Private, Identity: c.request.Planned.Identity}, c.request.Config
+}
+
+// returned gives the object as the last try left it.
+func (c *change) returned() (wire.Object, error) {
+	object := c.last.New
+	if object.State.IsNull() {
+		object, _ = c.prior()
+	}
+	value, err := c.block.Decode(object.State)
+	if err == nil {
+		object.State, err = c.block.Encode(cty.UnknownAsNull(value))
+	}
+	return object, err
 }

@@ -11,12 +11,11 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// The words in the report for stops that the engine does not know.
+// The words in the report for stops that only a read or a plan can show.
 const (
 	stopReplacement = "replacement"
 	stopWiderPlan   = "wider-plan"
 	stopGone        = "gone"
-	stopIncomplete  = "incomplete"
 	stopError       = "error"
 )
 
@@ -28,38 +27,40 @@ type haltError struct {
 
 func (h *haltError) Error() string { return h.why }
 
-// final wraps h so that the engine stops, whatever the rules are.
-func final(h *haltError) error { return &retry.Error{Stop: retry.StopEvidence, Err: h} }
-
-func halt(stop, format string, args ...any) error {
-	return final(&haltError{stop: stop, why: fmt.Sprintf(format, args...)})
-}
+func halt(stop, why string) error { return retry.Permanent(&haltError{stop: stop, why: why}) }
 
 func broken(err error) error {
-	return final(&haltError{stop: stopError, why: "the change cannot be continued", detail: err.Error()})
+	return retry.Permanent(&haltError{stop: stopError, why: "it cannot be tried again", detail: err.Error()})
 }
 
 // explain says why the tries ended: for the log, and in a note for the CLI's error.
-func (c *change) explain(err error, rule retry.Rule) (progress.Ending, string) {
-	ending := progress.Ending{Attempts: c.attempts, Stop: retry.StopCanceled.String(), Why: "the run was interrupted"}
-	if last, curable := decisive(c.faults); curable {
-		rule = last.rule
-	}
-	var advice string
+func (t *task) explain(err error) (progress.Ending, string) {
+	ending := progress.Ending{Attempts: t.attempts, Stop: retry.StopCanceled.String(), Why: "the run was interrupted"}
+	rule := t.wait.Rule()
+	var more []string
 	halted, isHalt := errors.AsType[*haltError](err)
 	ended, isEnded := errors.AsType[*retry.Error](err)
 	switch {
 	case isHalt:
-		ending.Stop, ending.Why, advice = halted.stop, halted.why, halted.detail
+		ending.Stop, ending.Why, more = halted.stop, halted.why, []string{halted.detail}
 	case errors.Is(err, context.DeadlineExceeded):
-		ending.Stop, ending.Why = retry.StopDeadline.String(), "the resource's "+c.phase.String()+" timeout passed"
+		ending.Stop, ending.Why = retry.StopDeadline.String(), "the resource's "+t.try.Phase.String()+" timeout passed"
+	case isEnded && ended.Stop == retry.StopEvidence:
+		ending.Stop, ending.Why, more = ended.Stop.String(), "more waiting cannot help", []string{ended.Cause, ended.Advice}
 	case isEnded && ended.Stop == retry.StopBudget:
-		rule = ended.Rule
-		advice = strings.TrimSpace(rule.Reason+" "+ended.Advice) + " To wait longer, raise the rule's budget in a file given with --rules."
 		ending.Stop, ending.Why = ended.Stop.String(), fmt.Sprintf("the budget of %s ran out", rule.Budget)
-	case isEnded && ended.Stop != retry.StopCanceled:
-		ending.Stop, ending.Why = ended.Stop.String(), "no more tries are allowed"
+		more = []string{rule.Reason, rule.Advice, "To wait longer, raise the rule's budget in a file given with --rules."}
 	}
-	return ending, fmt.Sprintf("Settle stopped after attempt %d, %s into the change, under rule %q: %s. %s",
-		c.attempts, time.Since(c.began).Round(100*time.Millisecond), rule.Name, ending.Why, advice)
+	if t.try.Phase != retry.Read {
+		more = append(more, t.try.Record.Summary())
+	}
+	if t.unsure {
+		more = append(more, "An earlier try may have taken effect, so the object may exist or may have changed.")
+	}
+	note := fmt.Sprintf("Settle stopped after attempt %d, %s into the %s, under rule %q: %s. %s",
+		t.attempts, time.Since(t.try.Began).Round(100*time.Millisecond), t.try.Phase, rule.Name, ending.Why, strings.Join(more, " "))
+	if !t.verdict.Curable() {
+		note += " The first try failed with: " + t.first
+	}
+	return ending, strings.Join(strings.Fields(note), " ")
 }

@@ -1,4 +1,4 @@
-// Package child runs the processes of a real provider, as few as possible.
+// Package child runs the processes of a real provider.
 package child
 
 import (
@@ -16,6 +16,7 @@ import (
 	pluginrunner "github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/record"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/wire"
 )
 
@@ -26,6 +27,12 @@ type Spec struct {
 	Dir        string
 	Env        []string
 	SocketDir  string
+
+	// Recorded is set if the provider logs its API calls.
+	Recorded bool
+
+	// Ahead is set if the command has a second walk, whose process can start during the first.
+	Ahead bool
 
 	Logger hclog.Logger
 	Panics io.Writer // gets crash output at any log level
@@ -39,11 +46,18 @@ type Process struct {
 	protocol wire.Protocol
 	client   *plugin.Client
 	conn     *grpc.ClientConn
-	inUse    sync.RWMutex // shared by calls that rely on the configuration
+	recorder *record.Recorder // nil if the provider logs no calls
+	inUse    sync.RWMutex     // shared by the calls in flight
 }
 
 func start(spec Spec) (*Process, error) {
 	output := spec.Logger.StandardWriter(&hclog.StandardLoggerOptions{ForceLevel: hclog.Warn})
+	var stderr io.Writer = &panicFilter{address: spec.Address, out: spec.Panics}
+	var recorder *record.Recorder
+	if spec.Recorded {
+		recorder = &record.Recorder{}
+		stderr, spec.Env = io.MultiWriter(stderr, recorder), slices.Concat(spec.Env, recordEnv(spec))
+	}
 	client := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
@@ -55,7 +69,7 @@ func start(spec Spec) (*Process, error) {
 		SkipHostEnv:      true,
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: spec.SocketDir},
 		Logger:           spec.Logger,
-		Stderr:           &panicFilter{address: spec.Address, out: spec.Panics},
+		Stderr:           stderr,
 		SyncStdout:       output,
 		SyncStderr:       output,
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, _ string) (pluginrunner.Runner, error) {
@@ -75,7 +89,7 @@ func start(spec Spec) (*Process, error) {
 		client.Kill()
 		return nil, fmt.Errorf("starting provider %s: %w", spec.Address, err)
 	}
-	return &Process{protocol: wire.Protocol(client.NegotiatedVersion()), client: client, conn: overGRPC.Conn}, nil
+	return &Process{protocol: wire.Protocol(client.NegotiatedVersion()), client: client, conn: overGRPC.Conn, recorder: recorder}, nil
 }
 
 func disablesTLS(variable string) bool {
@@ -83,11 +97,13 @@ func disablesTLS(variable string) bool {
 	return variable != prefix && strings.HasPrefix(variable, prefix)
 }
 
-// Call makes a unary RPC.
-func (p *Process) Call(ctx context.Context, rpc wire.RPC, request []byte) ([]byte, error) {
-	var response []byte
-	err := p.conn.Invoke(ctx, p.protocol.Method(rpc), &request, &response, grpc.ForceCodec(wire.Codec{}))
-	return response, err
+// call makes a unary RPC. The tape is nil unless the RPC is recorded.
+func (p *Process) call(ctx context.Context, rpc wire.RPC, request []byte) (response []byte, tape *record.Tape, err error) {
+	if p.recorder != nil && (rpc == wire.Apply || rpc == wire.Read || rpc == wire.ReadData) {
+		tape = p.recorder.Begin(ctx, string(rpc), wire.TypeOf(request))
+	}
+	err = p.conn.Invoke(ctx, p.protocol.Method(rpc), &request, &response, grpc.ForceCodec(wire.Codec{}))
+	return response, tape, err
 }
 
 // Stream opens an RPC of any kind. Its messages are of type *[]byte.
@@ -96,4 +112,26 @@ func (p *Process) Stream(ctx context.Context, rpc wire.RPC) (grpc.ClientStream, 
 	return p.conn.NewStream(ctx, either, p.protocol.Method(rpc), grpc.ForceCodec(wire.Codec{}))
 }
 
-func (p *Process) alive() bool { return p != nil && !p.client.Exited() }
+// Release must follow each use of a process that a [Pool] or an [Instance] handed out.
+func (p *Process) Release() { p.inUse.RUnlock() }
+
+// take keeps the process from ending until Release. It fails if the process is ending or has ended.
+func (p *Process) take() bool {
+	if p == nil || !p.inUse.TryRLock() {
+		return false
+	}
+	if p.client.Exited() {
+		p.Release()
+		return false
+	}
+	return true
+}
+
+// retire ends the process once its calls have returned.
+func (p *Process) retire() {
+	go func() {
+		p.inUse.Lock()
+		defer p.inUse.Unlock()
+		p.client.Kill()
+	}()
+}

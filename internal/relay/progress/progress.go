@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
@@ -59,6 +61,9 @@ type Change struct {
 	Type     string
 	ID       string // empty until the object exists
 	Phase    retry.Phase
+
+	DataSource bool
+	Fields     ledger.Fields // the values that its schema does not call sensitive
 }
 
 func (c Change) String() string {
@@ -75,28 +80,55 @@ type Wait struct {
 	began   time.Time
 	rule    retry.Rule
 	failure retry.Failure
+	because *ledger.Entry
+	vouched bool
 	shown   time.Time
 }
 
-// Begin starts to follow a change whose failure matched rule.
-func (l *Log) Begin(change Change, rule retry.Rule, failure retry.Failure) *Wait {
-	return &Wait{log: l, change: change, began: time.Now(), rule: rule, failure: failure}
+// SwitchedOff says that a change failed on an error that a rule would have waited on.
+func (l *Log) SwitchedOff(change Change, rule retry.Rule) {
+	l.Say("the %s failed on an error that rule %s waits on, but that rule is switched off. To switch it on, add --enable %s.", change, rule.Name, rule.Name)
 }
+
+// Holding names an object that exists, and that the CLI will not hear of until its create ends.
+func (l *Log) Holding(change Change, id string) {
+	l.Say("%s has made [id=%s], which is not in the state yet. If this run is killed, import or delete it.", change, id)
+}
+
+// Begin starts to follow a change whose failure matched a rule.
+func (l *Log) Begin(change Change) *Wait {
+	return &Wait{log: l, change: change, began: time.Now()}
+}
+
+// Judged takes the verdict on each failure that a rule waits on.
+func (w *Wait) Judged(v diagnose.Verdict) {
+	if v.Rule.Name != w.rule.Name {
+		w.shown = time.Time{}
+	}
+	w.rule, w.failure, w.because, w.vouched = v.Rule, v.Failure, v.Because, v.Vouched
+}
+
+// Rule returns the rule of the last wait.
+func (w *Wait) Rule() retry.Rule { return w.rule }
 
 // Observe takes the engine's events. See [retry.WithObserver].
 func (w *Wait) Observe(e retry.Event) {
 	if e.Kind != retry.EventWaiting {
 		return
 	}
-	first := w.shown.IsZero() || e.Rule.Name != w.rule.Name
-	w.rule, w.failure = e.Rule, e.Failure
 	switch {
-	case first:
-		subject := ""
+	case w.shown.IsZero():
+		subject, reason := "", e.Rule.Reason
+		if w.because != nil {
+			reason += fmt.Sprintf(" %s.", w.because)
+		}
+		if w.vouched {
+			reason += " That nothing was made rests on this rule: there is no record of the provider's calls."
+		}
 		if e.Subject != "" {
 			subject = " for " + e.Subject
 		}
-		w.log.Say("%s is waiting%s (rule %s, %s of budget left). %s", w.change, subject, e.Rule.Name, rounded(e.Remaining), e.Rule.Reason)
+		w.log.Say("%s is waiting%s (rule %s, %s of budget left). %s", w.change, subject, e.Rule.Name, rounded(e.Remaining), reason)
 	case time.Since(w.shown) >= reminderInterval:
 		w.log.Say("%s is still waiting after %s (rule %s, %s of budget left).", w.change, count(e.Attempts, "attempt"), e.Rule.Name, rounded(e.Remaining))
 	default:

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
@@ -16,14 +17,17 @@ func TestMessagesAndReport(t *testing.T) {
 		rule := retry.Rule{Name: "lag", Family: "iam", Budget: time.Minute, Reason: "It lags."}
 		failure := retry.Failure{Service: "Lambda", Operation: "Update", Code: "Invalid", Subject: "a role", Message: "password hunter2"}
 
-		wait := log.Begin(Change{Provider: "a/b/c", Type: "c_thing", ID: "one", Phase: retry.Update}, rule, failure)
+		wait := log.Begin(Change{Provider: "a/b/c", Type: "c_thing", ID: "one", Phase: retry.Update})
+		wait.Judged(diagnose.Verdict{Rule: rule, Failure: failure})
 		for i := range 4 {
 			remaining := rule.Budget - time.Duration(i)*4*time.Second
 			wait.Observe(retry.Event{Kind: retry.EventWaiting, Rule: rule, Failure: failure, Subject: failure.Subject, Attempts: i + 1, Remaining: remaining})
 			time.Sleep(4 * time.Second)
 		}
 		wait.End(Ending{Attempts: 5})
-		log.Begin(Change{Provider: "a/b/c", Type: "c_thing", Phase: retry.Create}, rule, retry.Failure{}).End(Ending{1, "budget", "time is up"})
+		wait = log.Begin(Change{Provider: "a/b/c", Type: "c_thing", Phase: retry.Create})
+		wait.Judged(diagnose.Verdict{Rule: rule})
+		wait.End(Ending{1, "budget", "time is up"})
 		log.Summarise()
 
 		wantMessages := `settle: update of c_thing [id=one] is waiting for a role (rule lag, 1m0s of budget left). It lags.

@@ -22,9 +22,10 @@ import (
 
 // Server relays for one provider.
 type Server struct {
-	Pool   *child.Pool
-	Policy change.Policy
-	Gate   *Gate
+	Pool    *child.Pool
+	Version int // the provider's major version
+	Policy  change.Policy
+	Gate    *Gate
 
 	// Interrupt must end Policy.Interrupted.
 	Interrupt func()
@@ -57,7 +58,7 @@ type connection struct {
 }
 
 type configured struct {
-	instance child.Instance
+	instance *child.Instance
 	session  *change.Session
 }
 
@@ -94,7 +95,9 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) (err error) {
 	if rpc == wire.Stop {
 		s.Interrupt()
 	} else if current := conn.configured.Load(); current != nil && rpc != wire.Configure {
-		defer current.instance.Hold()()
+		defer current.instance.Hold(rpc)()
+	} else if rpc == wire.ValidateResource {
+		s.Pool.Validating() // in other walks, the CLI configures the provider first
 	}
 	if answer := s.intercept(conn, rpc); answer != nil {
 		var request []byte
@@ -111,6 +114,7 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) (err error) {
 	if err != nil {
 		return err
 	}
+	defer process.Release()
 	return pipe(stream, process, rpc)
 }
 
@@ -134,16 +138,19 @@ func (s *Server) intercept(conn *connection, rpc wire.RPC) unary {
 		return func(ctx context.Context, _ []byte) ([]byte, error) { return s.Pool.Schema(ctx) }
 	case rpc == wire.Configure:
 		return func(ctx context.Context, request []byte) ([]byte, error) { return s.configure(ctx, conn, request) }
-	case rpc == wire.Stop && current == nil:
+	case rpc == wire.Stop:
 		// The connection's calls, such as a Configure that waits for credentials, may be on any process.
 		return func(ctx context.Context, _ []byte) ([]byte, error) {
 			s.Pool.Stop(ctx)
 			return nil, nil
 		}
-	case rpc == wire.Plan && current != nil:
-		return current.session.Plan
-	case rpc == wire.Apply && current != nil:
+	case current == nil:
+	case rpc == wire.Apply:
 		return current.session.Apply
+	case rpc == wire.Plan, rpc == wire.Read, rpc == wire.ReadData, rpc == wire.Import:
+		return func(ctx context.Context, request []byte) ([]byte, error) {
+			return current.session.Query(ctx, rpc, request)
+		}
 	}
 	return nil
 }
@@ -158,7 +165,8 @@ func (s *Server) configure(ctx context.Context, conn *connection, request []byte
 		return nil, err
 	}
 	conn.configured.Store(&configured{instance, &change.Session{
-		Policy: s.Policy, Provider: instance, Address: s.Pool.Address(), Scope: instance.Key, Capabilities: parsed.Capabilities,
+		Policy: s.Policy, Provider: instance, Address: s.Pool.Address(), Version: s.Version,
+		Scope: instance.Key, Capabilities: parsed.Capabilities,
 	}})
 	return response, nil
 }
@@ -166,10 +174,10 @@ func (s *Server) configure(ctx context.Context, conn *connection, request []byte
 // route picks the process for a call that passes through.
 func (s *Server) route(ctx context.Context, conn *connection, rpc wire.RPC) (*child.Process, error) {
 	if current := conn.configured.Load(); current != nil {
-		return current.instance.Process, nil
+		return current.instance.Process(ctx)
 	}
 	switch rpc {
-	case wire.GetMetadata, wire.GetIdentitySchemas, wire.GetFunctions, wire.CallFunction, wire.ValidateProvider:
+	case wire.GetMetadata, wire.GetIdentitySchemas, wire.GetFunctions, wire.CallFunction:
 		return s.Pool.Any(ctx)
 	default:
 		return s.Pool.Unconfigured(ctx)

@@ -33,6 +33,17 @@ func (c Comparer) Beyond(approved, next Change) string {
 	return ""
 }
 
+// Drops returns a top-level attribute that approved gives a value and planned
+// leaves empty, or "" if there is none.
+func Drops(approved, planned cty.Value) string {
+	for _, name := range slices.Sorted(maps.Keys(members(approved))) {
+		if promised := Get(approved, name); promised.IsKnown() && !Empty(promised) && Empty(Get(planned, name)) {
+			return name
+		}
+	}
+	return ""
+}
+
 // Changes reports whether a change sets any value that it knows in advance.
 func (c Comparer) Changes(change Change) bool { return !c.Agree(change.From, change.To) }
 

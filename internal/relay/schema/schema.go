@@ -18,7 +18,8 @@ type Block map[string]Attribute
 
 // Attribute describes one part of a [Block].
 type Attribute struct {
-	Required, Optional, Computed, Sensitive bool
+	Required, Optional, Computed bool
+	Sensitive                    bool // or write-only
 
 	valueType cty.Type
 	nested    Block // nil for a plain attribute
@@ -34,19 +35,60 @@ const (
 	nestingMap  nesting = 4
 )
 
-// Find returns the schema of one resource type from a response to [wire.GetSchema].
-func Find(response []byte, protocol wire.Protocol, resourceType string) (Block, error) {
+// The field numbers of the protocol's schema messages.
+const (
+	responseResources   = 2
+	responseDataSources = 3
+
+	entryKey   = 1
+	entryValue = 2
+
+	schemaBlock = 2
+
+	blockAttributes = 2
+	blockTypes      = 3
+
+	nestedName    = 1
+	nestedBlock   = 2
+	nestedNesting = 3
+
+	attributeName      = 1
+	attributeType      = 2
+	attributeRequired  = 4
+	attributeOptional  = 5
+	attributeComputed  = 6
+	attributeSensitive = 7
+	attributeObject    = 10 // in protocol 6
+	attributeWriteOnly = 11 // in protocol 6; protocol 5 has it at attributeObject
+
+	objectAttributes = 1
+	objectNesting    = 3
+)
+
+// Type names a resource type or a data source.
+type Type struct {
+	Name string
+	Data bool
+}
+
+// Find returns the schema of one type from a response to [wire.GetSchema].
+func Find(response []byte, protocol wire.Protocol, t Type) (Block, error) {
 	p := parser{protocol: protocol}
-	for _, encoded := range p.message(response).All(2) {
-		if entry := p.message(encoded); string(entry.Bytes(1)) == resourceType {
-			block := p.block(p.message(entry.Bytes(2)).Bytes(2))
+	m := p.message(response)
+	entries := m.All(responseResources)
+	if t.Data {
+		entries = m.All(responseDataSources)
+	}
+	for _, encoded := range entries {
+		if entry := p.message(encoded); string(entry.Bytes(entryKey)) == t.Name {
+			block := p.block(p.message(entry.Bytes(entryValue)).Bytes(schemaBlock))
 			return block, p.err
 		}
 	}
 	if p.err != nil {
 		return nil, p.err
 	}
-	return nil, fmt.Errorf("the provider has no schema for %s", resourceType)
+	return nil, fmt.Errorf("the provider has no schema for %s", t.Name)
 }
 
 // parser keeps the first error that it meets.
@@ -65,15 +107,15 @@ func (p *parser) message(data []byte) wire.Message {
 
 func (p *parser) block(data []byte) Block {
 	m := p.message(data)
-	block := p.attributes(m.All(2))
-	for _, encoded := range m.All(3) {
+	block := p.attributes(m.All(blockAttributes))
+	for _, encoded := range m.All(blockTypes) {
 		nested := p.message(encoded)
-		a := Attribute{nested: p.block(nested.Bytes(2)), nesting: nesting(nested.Uint(3))}
+		a := Attribute{nested: p.block(nested.Bytes(nestedBlock)), nesting: nesting(nested.Uint(nestedNesting))}
 		// The collection is a tuple or an object if its elements can differ in type.
 		if a.valueType = a.nestedType(); a.valueType.HasDynamicTypes() && (a.nesting == nestingList || a.nesting == nestingMap) {
 			a.valueType = cty.DynamicPseudoType
 		}
-		block[string(nested.Bytes(1))] = a
+		block[string(nested.Bytes(nestedName))] = a
 	}
 	return block
 }
@@ -82,17 +124,18 @@ func (p *parser) attributes(entries [][]byte) Block {
 	block := Block{}
 	for _, encoded := range entries {
 		m := p.message(encoded)
-		a := Attribute{Required: m.Bool(4), Optional: m.Bool(5), Computed: m.Bool(6), Sensitive: m.Bool(7)}
-		if p.protocol >= 6 && m.Bytes(10) != nil {
-			object := p.message(m.Bytes(10))
-			a.nested, a.nesting = p.attributes(object.All(1)), nesting(object.Uint(3))
+		a := Attribute{Required: m.Bool(attributeRequired), Optional: m.Bool(attributeOptional), Computed: m.Bool(attributeComputed)}
+		a.Sensitive = m.Bool(attributeSensitive) || m.Bool(attributeWriteOnly) && p.protocol >= 6 || m.Bool(attributeObject)
+		if p.protocol >= 6 && m.Bytes(attributeObject) != nil {
+			object := p.message(m.Bytes(attributeObject))
+			a.nested, a.nesting = p.attributes(object.All(objectAttributes)), nesting(object.Uint(objectNesting))
 			a.valueType = a.nestedType()
-		} else if valueType, err := ctyjson.UnmarshalType(m.Bytes(2)); err == nil {
+		} else if valueType, err := ctyjson.UnmarshalType(m.Bytes(attributeType)); err == nil {
 			a.valueType = valueType
 		} else {
-			a.valueType, p.err = cty.DynamicPseudoType, fmt.Errorf("attribute %s: %w", m.Bytes(1), err)
+			a.valueType, p.err = cty.DynamicPseudoType, fmt.Errorf("attribute %s: %w", m.Bytes(attributeName), err)
 		}
-		block[string(m.Bytes(1))] = a
+		block[string(m.Bytes(attributeName))] = a
 	}
 	return block
 }
@@ -118,8 +161,8 @@ func (b Block) valueType() cty.Type {
 	return cty.Object(types)
 }
 
-// Unset returns the value that the attribute has in a state that says nothing of it.
-func (a Attribute) Unset() cty.Value {
+// unset returns the value of an attribute that a configuration leaves out.
+func (a Attribute) unset() cty.Value {
 	isBlock := a.nested != nil && !a.Required && !a.Optional && !a.Computed
 	switch {
 	case isBlock && a.valueType.IsListType():
@@ -131,9 +174,6 @@ func (a Attribute) Unset() cty.Value {
 	}
 	return cty.NullVal(a.valueType)
 }
-
-// ReadOnly reports whether only the provider can give the attribute a value.
-func (a Attribute) ReadOnly() bool { return a.Computed && !a.Optional }
 
 // Decode reads a state, a plan or a configuration.
 func (b Block) Decode(v wire.Value) (cty.Value, error) {

@@ -39,7 +39,7 @@ func testBlock(t testing.TB) Block {
 		attribute("tags", `["map","string"]`).WithUint(optional, 1).Encode(),
 		attribute("zones", `["list","string"]`).WithUint(optional, 1).Encode(),
 		nested("named", nestingMap).Encode(), nested("single", 1).WithUint(computed, 1).Encode(),
-	).With(3, block("list", nestingList), block("set", nestingSet))), 6, "thing")
+	).With(3, block("list", nestingList), block("set", nestingSet))), 6, Type{Name: "thing"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,13 +67,13 @@ func value(t testing.TB, b Block, members string) cty.Value {
 func TestFind(t *testing.T) {
 	// Field 10 is a nested type in protocol 6, and the write-only flag in protocol 5.
 	writeOnly := response(wire.Message{}.With(2, attribute("key", `"string"`).WithUint(10, 1).Encode()))
-	if b, err := Find(writeOnly, 5, "thing"); err != nil || b["key"].valueType != cty.String {
+	if b, err := Find(writeOnly, 5, Type{Name: "thing"}); err != nil || b["key"].valueType != cty.String {
 		t.Errorf("got %v, %v", b, err)
 	}
-	if _, err := Find(writeOnly, 5, "other"); err == nil {
+	if _, err := Find(writeOnly, 5, Type{Name: "other"}); err == nil {
 		t.Error("an unknown type was found")
 	}
-	if _, err := Find(response(wire.Message{}.With(2, attribute("key", "nonsense").Encode())), 5, "thing"); err == nil {
+	if _, err := Find(response(wire.Message{}.With(2, attribute("key", "nonsense").Encode())), 5, Type{Name: "thing"}); err == nil {
 		t.Error("a malformed type was accepted")
 	}
 }
@@ -88,7 +88,7 @@ func TestValuesSurviveEncoding(t *testing.T) {
 	if got, err := b.Decode(wire.Message{}.With(2, []byte(`{"id":"x"}`)).Encode()); err != nil || Text(got, "id") != "x" {
 		t.Errorf("from JSON: %#v, %v", got, err)
 	}
-	if !b["note"].Unset().IsNull() || !b["named"].Unset().IsNull() || b["set"].Unset().LengthInt() != 0 {
+	if !b["note"].unset().IsNull() || !b["named"].unset().IsNull() || b["set"].unset().LengthInt() != 0 {
 		t.Error("an unset attribute must be null, and an unset block empty")
 	}
 }

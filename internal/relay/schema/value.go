@@ -14,6 +14,17 @@ func Get(v cty.Value, name string) cty.Value {
 	return absent()
 }
 
+// Follow returns the value at a path of attributes and keys, or at as much of it as leads through objects and maps.
+func Follow(v cty.Value, path []string) cty.Value {
+	for _, name := range path {
+		if !present(v) || !keyed(v) {
+			break
+		}
+		v = Get(v, name)
+	}
+	return v
+}
+
 // Text returns a member of an object if it is a known string, and otherwise "".
 func Text(v cty.Value, name string) string {
 	if member := Get(v, name); present(member) && member.Type() == cty.String {

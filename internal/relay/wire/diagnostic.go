@@ -5,29 +5,27 @@ import (
 	"strings"
 )
 
-const severityError = 1
-
 // Diagnostic is an error or a warning from a provider.
 type Diagnostic struct{ fields Message }
 
 // NewError returns an error diagnostic.
 func NewError(summary, detail string) Diagnostic {
-	return Diagnostic{Message{}.WithUint(1, severityError).With(2, []byte(summary)).With(3, []byte(detail))}
+	return Diagnostic{Message{}.WithUint(diagnosticSeverity, severityError).With(diagnosticSummary, []byte(summary)).With(diagnosticDetail, []byte(detail))}
 }
 
 // IsError tells an error from a warning.
-func (d Diagnostic) IsError() bool { return d.fields.Uint(1) == severityError }
+func (d Diagnostic) IsError() bool { return d.fields.Uint(diagnosticSeverity) == severityError }
 
 // Summary returns the diagnostic's heading.
-func (d Diagnostic) Summary() string { return string(d.fields.Bytes(2)) }
+func (d Diagnostic) Summary() string { return string(d.fields.Bytes(diagnosticSummary)) }
 
 // Detail returns the text below the heading.
-func (d Diagnostic) Detail() string { return string(d.fields.Bytes(3)) }
+func (d Diagnostic) Detail() string { return string(d.fields.Bytes(diagnosticDetail)) }
 
 // WithNote returns d with a paragraph added to its detail.
 func (d Diagnostic) WithNote(note string) Diagnostic {
 	detail := strings.TrimLeft(d.Detail()+"\n\n"+note, "\n")
-	return Diagnostic{d.fields.With(3, []byte(strings.ToValidUTF8(detail, "?")))}
+	return Diagnostic{d.fields.With(diagnosticDetail, []byte(strings.ToValidUTF8(detail, "?")))}
 }
 
 // Equal reports whether two diagnostics say the same about the same attribute.
@@ -40,6 +38,24 @@ type Diagnostics []Diagnostic
 
 // Failed reports whether there is an error among ds.
 func (ds Diagnostics) Failed() bool { return slices.ContainsFunc(ds, Diagnostic.IsError) }
+
+// Errors returns each error's summary and detail, with a blank line between them.
+func (ds Diagnostics) Errors() []string {
+	var texts []string
+	for _, d := range ds {
+		if d.IsError() {
+			texts = append(texts, strings.TrimSpace(d.Summary()+"\n\n"+d.Detail()))
+		}
+	}
+	return texts
+}
+
+// Annotate adds a paragraph to the first error.
+func (ds Diagnostics) Annotate(note string) {
+	if i := slices.IndexFunc(ds, Diagnostic.IsError); i >= 0 {
+		ds[i] = ds[i].WithNote(note)
+	}
+}
 
 func parseDiagnostics(entries [][]byte) (Diagnostics, error) {
 	var ds Diagnostics

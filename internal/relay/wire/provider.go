@@ -9,7 +9,7 @@ type ConfigureRequest struct {
 // ParseConfigureRequest decodes a request for [Configure].
 func ParseConfigureRequest(data []byte) (ConfigureRequest, error) {
 	m, err := Parse(data)
-	return ConfigureRequest{Config: m.Bytes(2), Capabilities: m.Bytes(3)}, err
+	return ConfigureRequest{Config: m.Bytes(configureConfig), Capabilities: m.Bytes(configureCapabilities)}, err
 }
 
 // SchemaIsOptional reports whether a response to [GetSchema] says that the
@@ -19,6 +19,6 @@ func SchemaIsOptional(response []byte) bool {
 	if err != nil {
 		return false
 	}
-	capabilities, err := Parse(m.Bytes(6))
-	return err == nil && capabilities.Bool(2)
+	capabilities, err := Parse(m.Bytes(schemaCapabilities))
+	return err == nil && capabilities.Bool(capabilitySchemaOptional)
 }

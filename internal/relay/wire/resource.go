@@ -1,15 +1,17 @@
 package wire
 
+import "cmp"
+
 // Value is an encoded DynamicValue: a state, a plan or a configuration.
 type Value []byte
 
 // MsgPackValue wraps a MessagePack document.
-func MsgPackValue(document []byte) Value { return Message{}.With(1, document).Encode() }
+func MsgPackValue(document []byte) Value { return Message{}.With(valueMsgPack, document).Encode() }
 
 // Documents returns the value as MessagePack or as JSON, whichever it holds.
 func (v Value) Documents() (msgpack, json []byte, err error) {
 	m, err := Parse(v)
-	return m.Bytes(1), m.Bytes(2), err
+	return m.Bytes(valueMsgPack), m.Bytes(valueJSON), err
 }
 
 // IsNull reports whether v is absent or null. A malformed value is not null.
@@ -43,15 +45,15 @@ type ApplyRequest struct {
 func ParseApplyRequest(data []byte) (ApplyRequest, error) {
 	m, err := Parse(data)
 	return ApplyRequest{
-		Type: string(m.Bytes(1)), Prior: m.Bytes(2), Config: m.Bytes(4), ProviderMeta: m.Bytes(6),
-		Planned: Object{State: m.Bytes(3), Private: m.Bytes(5), Identity: m.Bytes(7)}, fields: m,
+		Type: string(m.Bytes(requestType)), Prior: m.Bytes(applyPrior), Config: m.Bytes(applyConfig), ProviderMeta: m.Bytes(applyMeta),
+		Planned: Object{State: m.Bytes(applyPlanned), Private: m.Bytes(applyPrivate), Identity: m.Bytes(applyIdentity)}, fields: m,
 	}, err
 }
 
 // Encode returns the request as it is sent.
 func (r ApplyRequest) Encode() []byte {
-	return r.fields.With(1, []byte(r.Type)).With(2, r.Prior).With(3, r.Planned.State).With(4, r.Config).
-		With(5, r.Planned.Private).With(6, r.ProviderMeta).With(7, r.Planned.Identity).Encode()
+	return r.fields.With(requestType, []byte(r.Type)).With(applyPrior, r.Prior).With(applyPlanned, r.Planned.State).With(applyConfig, r.Config).
+		With(5, r.Planned.Private).With(applyMeta, r.ProviderMeta).With(applyIdentity, r.Planned.Identity).Encode()
 }
 
 // ApplyResponse is the outcome of an [ApplyRequest].
@@ -69,18 +71,18 @@ func ParseApplyResponse(data []byte) (ApplyResponse, error) {
 	if err != nil {
 		return ApplyResponse{}, err
 	}
-	ds, err := parseDiagnostics(m.All(3))
+	ds, err := parseDiagnostics(m.All(appliedDiagnostics))
 	return ApplyResponse{
-		New:         Object{State: m.Bytes(1), Private: m.Bytes(2), Identity: m.Bytes(5)},
-		Diagnostics: ds, Legacy: m.Bool(4), fields: m,
+		New:         Object{State: m.Bytes(appliedState), Private: m.Bytes(appliedPrivate), Identity: m.Bytes(appliedIdentity)},
+		Diagnostics: ds, Legacy: m.Bool(appliedLegacy), fields: m,
 	}, err
 }
 
 // Encode returns the response as it is sent.
 func (r ApplyResponse) Encode() []byte {
-	m := r.fields.With(1, r.New.State).With(2, r.New.Private).With(3, r.Diagnostics.encode()...).With(5, r.New.Identity)
+	m := r.fields.With(appliedState, r.New.State).With(appliedPrivate, r.New.Private).With(appliedDiagnostics, r.Diagnostics.encode()...).With(appliedIdentity, r.New.Identity)
 	if r.Legacy {
-		m = m.WithUint(4, 1)
+		m = m.WithUint(appliedLegacy, 1)
 	}
 	return m.Encode()
 }
@@ -95,8 +97,8 @@ type ReadRequest struct {
 
 // Encode returns the request as it is sent.
 func (r ReadRequest) Encode() []byte {
-	return Message{}.With(1, []byte(r.Type)).With(2, r.Current.State).With(3, r.Current.Private).
-		With(4, r.ProviderMeta).With(5, r.Capabilities).With(6, r.Current.Identity).Encode()
+	return Message{}.With(requestType, []byte(r.Type)).With(readState, r.Current.State).With(readPrivate, r.Current.Private).
+		With(4, r.ProviderMeta).With(readCapabilities, r.Capabilities).With(readIdentity, r.Current.Identity).Encode()
 }
 
 // ReadResponse is the outcome of a [ReadRequest].
@@ -112,10 +114,10 @@ func ParseReadResponse(data []byte) (ReadResponse, error) {
 	if err != nil {
 		return ReadResponse{}, err
 	}
-	ds, err := parseDiagnostics(m.All(2))
+	ds, err := parseDiagnostics(m.All(foundDiagnostics))
 	return ReadResponse{
-		New:         Object{State: m.Bytes(1), Private: m.Bytes(3), Identity: m.Bytes(5)},
-		Diagnostics: ds, Deferred: m.Bytes(4) != nil,
+		New:         Object{State: m.Bytes(foundState), Private: m.Bytes(foundPrivate), Identity: m.Bytes(foundIdentity)},
+		Diagnostics: ds, Deferred: m.Bytes(foundDeferred) != nil,
 	}, err
 }
 
@@ -133,21 +135,21 @@ type PlanRequest struct {
 func ParsePlanRequest(data []byte) (PlanRequest, error) {
 	m, err := Parse(data)
 	return PlanRequest{
-		Type: string(m.Bytes(1)), Prior: Object{State: m.Bytes(2), Private: m.Bytes(5), Identity: m.Bytes(8)},
-		Proposed: m.Bytes(3), Config: m.Bytes(4), ProviderMeta: m.Bytes(6), Capabilities: m.Bytes(7),
+		Type: string(m.Bytes(requestType)), Prior: Object{State: m.Bytes(planPrior), Private: m.Bytes(planPrivate), Identity: m.Bytes(planIdentity)},
+		Proposed: m.Bytes(planProposed), Config: m.Bytes(planConfig), ProviderMeta: m.Bytes(planMeta), Capabilities: m.Bytes(planCapabilities),
 	}, err
 }
 
 // Encode returns the request as it is sent.
 func (r PlanRequest) Encode() []byte {
-	return Message{}.With(1, []byte(r.Type)).With(2, r.Prior.State).With(3, r.Proposed).With(4, r.Config).
-		With(5, r.Prior.Private).With(6, r.ProviderMeta).With(7, r.Capabilities).With(8, r.Prior.Identity).Encode()
+	return Message{}.With(requestType, []byte(r.Type)).With(planPrior, r.Prior.State).With(planProposed, r.Proposed).With(planConfig, r.Config).
+		With(5, r.Prior.Private).With(planMeta, r.ProviderMeta).With(planCapabilities, r.Capabilities).With(planIdentity, r.Prior.Identity).Encode()
 }
 
 // PlanResponse is the outcome of a [PlanRequest].
 type PlanResponse struct {
 	Planned     Object
-	Replace     []string // the top-level attributes in which a change needs a new object
+	Replace     [][]string // the paths at which a change needs a new object
 	Diagnostics Diagnostics
 	Legacy      bool
 	Deferred    bool
@@ -160,27 +162,32 @@ func ParsePlanResponse(data []byte) (PlanResponse, error) {
 		return PlanResponse{}, err
 	}
 	r := PlanResponse{
-		Planned: Object{State: m.Bytes(1), Private: m.Bytes(3), Identity: m.Bytes(7)},
-		Legacy:  m.Bool(5), Deferred: m.Bytes(6) != nil,
+		Planned: Object{State: m.Bytes(plannedState), Private: m.Bytes(plannedPrivate), Identity: m.Bytes(plannedIdentity)},
+		Legacy:  m.Bool(plannedLegacy), Deferred: m.Bytes(plannedDeferred) != nil,
 	}
-	for _, path := range m.All(2) {
-		name, err := rootOf(path)
+	for _, path := range m.All(plannedReplace) {
+		names, err := namesIn(path)
 		if err != nil {
 			return PlanResponse{}, err
 		}
-		r.Replace = append(r.Replace, name)
+		r.Replace = append(r.Replace, names)
 	}
-	r.Diagnostics, err = parseDiagnostics(m.All(4))
+	r.Diagnostics, err = parseDiagnostics(m.All(plannedDiagnostics))
 	return r, err
 }
 
-// rootOf returns the attribute at which an AttributePath starts, or "" for the whole object.
-func rootOf(path []byte) (string, error) {
+// namesIn returns the attributes and keys of an AttributePath, up to any position
+// in a list. A path with none stands for the whole object.
+func namesIn(path []byte) ([]string, error) {
 	m, err := Parse(path)
-	steps := m.All(1)
-	if len(steps) == 0 {
-		return "", err
+	var names []string
+	for _, encoded := range m.All(pathSteps) {
+		step, err := Parse(encoded)
+		name := cmp.Or(string(step.Bytes(stepAttribute)), string(step.Bytes(stepKey)))
+		if err != nil || name == "" {
+			return names, err
+		}
+		names = append(names, name)
 	}
-	first, err := Parse(steps[0])
-	return string(first.Bytes(1)), err
+	return names, err
 }

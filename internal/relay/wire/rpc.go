@@ -20,7 +20,12 @@ const (
 	CallFunction       RPC = "CallFunction"
 	ValidateProvider   RPC = "ValidateProviderConfig"
 	Configure          RPC = "ConfigureProvider"
+	ValidateResource   RPC = "ValidateResourceConfig"
 	Read               RPC = "ReadResource"
+	ReadData           RPC = "ReadDataSource"
+	Import             RPC = "ImportResourceState"
+	OpenEphemeral      RPC = "OpenEphemeralResource"
+	CloseEphemeral     RPC = "CloseEphemeralResource"
 	Plan               RPC = "PlanResourceChange"
 	Apply              RPC = "ApplyResourceChange"
 	Stop               RPC = "StopProvider"
@@ -29,7 +34,13 @@ const (
 var namesInProtocol5 = [...]struct {
 	rpc  RPC
 	name string
-}{{GetSchema, "GetSchema"}, {ValidateProvider, "PrepareProviderConfig"}, {Configure, "Configure"}, {Stop, "Stop"}}
+}{
+	{GetSchema, "GetSchema"},
+	{ValidateProvider, "PrepareProviderConfig"},
+	{ValidateResource, "ValidateResourceTypeConfig"},
+	{Configure, "Configure"},
+	{Stop, "Stop"},
+}
 
 // Method returns the full gRPC name of rpc.
 func (p Protocol) Method(rpc RPC) string {

@@ -68,6 +68,7 @@ func TestMethodNames(t *testing.T) {
 		for _, rpc := range []wire.RPC{
 			wire.GetSchema, wire.GetIdentitySchemas, wire.GetMetadata, wire.GetFunctions, wire.CallFunction,
 			wire.ValidateProvider, wire.Configure, wire.Read, wire.Plan, wire.Apply, wire.Stop, "InvokeAction",
+			wire.ReadData, wire.Import, wire.ValidateResource, wire.OpenEphemeral, wire.CloseEphemeral,
 		} {
 			c.method(rpc)
 			if back, ok := c.protocol.RPC(c.protocol.Method(rpc)); back != rpc || !ok {
@@ -117,7 +118,7 @@ func TestObjectsTravel(t *testing.T) {
 		plan, err := wire.ParsePlanResponse(c.encode(c.method(wire.Plan).Output(), `planned_state `+state+` planned_private: "p" planned_identity `+identity+
 			` legacy_type_system: true diagnostics {severity: ERROR} requires_replace {steps {attribute_name: "a"} steps {attribute_name: "b"}} requires_replace {}`))
 		c.ok(err)
-		if !plan.Legacy || plan.Deferred || !plan.Diagnostics.Failed() || !slices.Equal(plan.Replace, []string{"a", ""}) {
+		if !plan.Legacy || plan.Deferred || !plan.Diagnostics.Failed() || !slices.EqualFunc(plan.Replace, [][]string{{"a", "b"}, nil}, slices.Equal) {
 			c.Errorf("plan: %+v", plan)
 		}
 
@@ -133,6 +134,32 @@ func TestObjectsTravel(t *testing.T) {
 		c.ok(err)
 		applied.Diagnostics[0] = applied.Diagnostics[0].WithNote("note")
 		c.encodes(c.method(wire.Apply).Output(), applied.Encode(), result+`"d\n\nnote"}`)
+	})
+}
+
+func TestQueries(t *testing.T) {
+	eachProtocol(t, func(c checker) {
+		for _, rpc := range []wire.RPC{wire.Read, wire.ReadData, wire.Plan, wire.Import, wire.Configure} {
+			answer, err := wire.ParseAnswer(rpc, c.encode(c.method(rpc).Output(), `diagnostics {severity: ERROR summary: "s" detail: "d"}`))
+			c.ok(err)
+			answer.Diagnostics.Annotate("note")
+			c.encodes(c.method(rpc).Output(), answer.Encode(), `diagnostics {severity: ERROR summary: "s" detail: "d\n\nnote"}`)
+		}
+
+		data, err := wire.ParseAnswer(wire.ReadData, c.encode(c.method(wire.ReadData).Output(), `state {msgpack: "v"}`))
+		c.ok(err)
+		request, err := wire.ParseDataRequest(wire.DataRequest{Type: "thing", Config: data.Data()}.Encode())
+		c.ok(err)
+		c.encodes(c.method(wire.ReadData).Input(), request.Encode(), `type_name: "thing" config {msgpack: "v"}`)
+
+		c.encodes(c.method(wire.Import).Input(), wire.ImportRequest("thing", "one"), `type_name: "thing" id: "one"`)
+		answer, err := wire.ParseAnswer(wire.Import, c.encode(c.method(wire.Import).Output(),
+			`imported_resources {state {msgpack: "v"} private: "p" identity {identity_data {msgpack: "i"}}}`))
+		c.ok(err)
+		object, err := answer.Imported()
+		c.ok(err)
+		c.encodes(c.method(wire.Read).Input(), wire.ReadRequest{Type: "thing", Current: object}.Encode(),
+			`type_name: "thing" current_state {msgpack: "v"} private: "p" current_identity {identity_data {msgpack: "i"}}`)
 	})
 }
 
