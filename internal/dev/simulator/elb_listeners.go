@@ -48,6 +48,10 @@ func (a elbAPI) normalizeListener(l *types.Listener) error {
 	}
 }
 
+func secureBackend(l types.Listener) bool {
+	return plainProtocol[*l.InstanceProtocol] != *l.InstanceProtocol
+}
+
 func listenerOn(listeners []types.Listener, port int32) int {
 	return slices.IndexFunc(listeners, func(l types.Listener) bool { return l.LoadBalancerPort == port })
 }
@@ -60,6 +64,11 @@ func (a elbAPI) addListeners(b *balancer, add []types.Listener) error {
 			return err
 		}
 		if i := listenerOn(next.listeners, l.LoadBalancerPort); i < 0 {
+			if slices.ContainsFunc(next.listeners, func(other types.Listener) bool {
+				return *other.InstancePort == *l.InstancePort && secureBackend(other) != secureBackend(l)
+			}) {
+				return badConfiguration("Listeners cannot use both secure and insecure protocols on instance port %d", *l.InstancePort)
+			}
 			next.listeners = append(next.listeners, l)
 		} else if !reflect.DeepEqual(next.listeners[i], l) {
 			return refusef("DuplicateListener", "A listener already exists for %s with LoadBalancerPort %d, "+

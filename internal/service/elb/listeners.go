@@ -37,9 +37,9 @@ func sameListener(a, b types.Listener) bool {
 		sameInstancePort(a, b) && sameProtocol(a.InstanceProtocol, b.InstanceProtocol) && sameCertificate(a, b)
 }
 
-// clash reports whether AWS refuses to have both listeners at once.
+// clash reports whether AWS refuses to have both listeners at once. An instance port is either secure or plain.
 func clash(a, b types.Listener) bool {
-	return a.LoadBalancerPort == b.LoadBalancerPort || sameInstancePort(a, b) && !sameProtocol(a.InstanceProtocol, b.InstanceProtocol)
+	return a.LoadBalancerPort == b.LoadBalancerPort || sameInstancePort(a, b) && secure(a.InstanceProtocol) != secure(b.InstanceProtocol)
 }
 
 // split separates the listeners that match one of the others from those that match none.

@@ -31,8 +31,10 @@ func TestListenerChanges(t *testing.T) {
 			{[]string{listener(443, "HTTPS", 80, "Http", second)}, nil},
 			{[]string{tls(81, third)}, []string{swap, remove, add}},
 			{[]string{plain(80, 81)}, []string{add, remove}},
-			// One instance port cannot have two protocols, so the old listener has to go first.
-			{[]string{listener(82, "tcp", 81, "tcp", "")}, []string{remove, add}},
+			{[]string{listener(82, "tcp", 81, "tcp", "")}, []string{add, remove}},
+			// One instance port cannot be both secure and plain, so the old listener has to go first.
+			{[]string{listener(83, "http", 81, "https", "")}, []string{remove, add}},
+			{[]string{listener(84, "tcp", 81, "ssl", "")}, []string{add, remove}},
 		} {
 			w.Must(w.apply(named, step.listeners...))
 			w.WantWrites(step.writes...)
