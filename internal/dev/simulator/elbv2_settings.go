@@ -62,9 +62,11 @@ func (a elbv2API) normalizeMutualAuthentication(l *types.Listener) error {
 	switch verify := *m.Mode == "verify"; {
 	case !slices.Contains([]string{"off", "passthrough", "verify"}, *m.Mode):
 		return a.invalid("Mutual authentication mode '%s' must be one of 'off, passthrough, verify'", *m.Mode)
-	case l.Protocol != types.ProtocolEnumHttps && *m.Mode != "off":
+	case len(m.ClientCertificateIdentityFilters) > 0 && (!verify || l.Protocol != types.ProtocolEnumTls):
+		return a.invalid("Client certificate identity filters can only be specified for TLS listeners in mode 'verify'")
+	case !secure(l.Protocol) && *m.Mode != "off", l.Protocol == types.ProtocolEnumTls && *m.Mode == "passthrough":
 		return a.invalid("Mutual authentication cannot be specified for %s listeners", l.Protocol)
-	case l.Protocol != types.ProtocolEnumHttps:
+	case l.Protocol != types.ProtocolEnumHttps && !verify:
 		l.MutualAuthentication = nil
 	case verify != (aws.ToString(m.TrustStoreArn) != ""):
 		return a.invalid("A trust store must be specified in mutual authentication mode 'verify', and in no other")

@@ -12,6 +12,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/kittest"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
 var call = resourcekit.Call{Clients: &awsclient.Clients{}, Region: "eu-west-1"}
@@ -25,6 +26,19 @@ func TestFieldsRoundTrip(t *testing.T) {
 		}
 		return fromReply(call, "", out)
 	})
+}
+
+// A newer SDK that adds a setting fails this test until the setting has an argument or is inherited.
+func TestUpdateKeepsEverySetting(t *testing.T) {
+	current, fields := fieldtest.Filled[api.GetDomainNameOutput](), field.NewObject(domainFields()...)
+	sent := updateInput(&domain{}, fields.Decode(fields.Encode(fromReply(call, "", current))))
+	fieldtest.WantSame(t, sent.MutualTlsAuthentication, fieldtest.Filled[types.MutualTlsAuthenticationInput]())
+
+	// Leave out what AWS reports, and the name of an uploaded certificate, which certificate_arn replaces.
+	want := current.DomainNameConfigurations[0]
+	want.ApiGatewayDomainName, want.HostedZoneId, want.DomainNameStatus, want.DomainNameStatusMessage = nil, nil, "", nil
+	want.CertificateUploadDate, want.CertificateName = nil, nil
+	fieldtest.WantSame(t, sent.DomainNameConfigurations[0], want)
 }
 
 func TestSparseReplyOfMigratingDomain(t *testing.T) {

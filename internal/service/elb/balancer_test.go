@@ -127,3 +127,13 @@ func TestUpdate(t *testing.T) {
 		w.WantWrites()
 	})
 }
+
+// A create succeeds on somebody else's load balancer, so it cannot go on unchecked. The lookup is the call that
+// every refresh makes, here and in the official provider.
+func TestCreateWithTheLookupDenied(t *testing.T) {
+	inWorld(t, "writes nothing", simulator.Config{}, func(w *world) {
+		w.Inject("DescribeLoadBalancers", simulator.Denied)
+		w.WantError(w.apply(named, plain(80, 80)), "not authorized")
+		w.WantWrites()
+	})
+}

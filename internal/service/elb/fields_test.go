@@ -3,6 +3,8 @@ package elb
 import (
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
+
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/fieldtest"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/dev/simulator"
 )
@@ -14,6 +16,17 @@ func TestFieldsRoundTrip(t *testing.T) {
 		b.attributes, b.listeners = attributesFrom(sent), byPort(b.listeners)
 		return b
 	})
+}
+
+// A newer SDK that adds a setting fails this test until the setting has an argument or is inherited.
+func TestUpdateKeepsEverySetting(t *testing.T) {
+	current := fieldtest.Filled[types.LoadBalancerAttributes]()
+	current.AdditionalAttributes[0].Key = new(desyncKey)
+	listener, health := fieldtest.Filled[types.Listener](), fieldtest.Filled[types.HealthCheck]()
+	planned := schema.Decode(schema.Encode(&balancer{attributes: attributesFrom(current), listeners: []types.Listener{*listener}, health: health}))
+	fieldtest.WantSame(t, planned.attributes.request(), current)
+	fieldtest.WantSame(t, &planned.listeners[0], listener)
+	fieldtest.WantSame(t, planned.health, health)
 }
 
 func TestValidation(t *testing.T) {

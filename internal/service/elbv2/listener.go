@@ -187,21 +187,31 @@ func modifyListener(ctx context.Context, c *resourcekit.Change[listener]) error 
 	if secure && l.AlpnPolicy == nil && c.Changed("alpn_policy") {
 		input.AlpnPolicy = []string{alpnNone}
 	}
-	if c.Changed("mutual_authentication") {
+	mutual, actions := c.Changed("mutual_authentication"), c.Changed("default_action")
+	if mutual && verifies(l.MutualAuthentication) || actions && slices.ContainsFunc(l.DefaultActions, omitsStickiness) {
+		current, err := describeListener(ctx, c.Call)
+		if err != nil {
+			return err
+		}
+		l.inherit(current)
+	}
+	if mutual {
 		input.MutualAuthentication = l.MutualAuthentication
 	}
-	if c.Changed("default_action") {
-		if slices.ContainsFunc(l.DefaultActions, omitsStickiness) {
-			current, err := describeListener(ctx, c.Call)
-			if err != nil {
-				return err
-			}
-			keepStickiness(l.DefaultActions, current.DefaultActions)
-		}
+	if actions {
 		input.DefaultActions = actionsToSend(l.DefaultActions)
 	}
 	_, err := c.Clients.ELBv2(c.Region).ModifyListener(ctx, input)
 	return err
+}
+
+// inherit takes from current the settings that the configuration leaves open, since an update replaces the
+// actions and the mutual authentication whole. Without its filters, a listener admits every trusted certificate.
+func (l *listener) inherit(current types.Listener) {
+	keepStickiness(l.DefaultActions, current.DefaultActions)
+	if verifies(l.MutualAuthentication) && current.MutualAuthentication != nil {
+		l.MutualAuthentication.ClientCertificateIdentityFilters = current.MutualAuthentication.ClientCertificateIdentityFilters
+	}
 }
 
 func modifyAttributes(ctx context.Context, call resourcekit.Call, attributes []types.ListenerAttribute) error {

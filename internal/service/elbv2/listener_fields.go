@@ -79,10 +79,13 @@ func first[E any](list []E) (e E) {
 	return e
 }
 
+func verifies(m *types.MutualAuthenticationAttributes) bool {
+	return m != nil && aws.ToString(m.Mode) == "verify"
+}
+
 func mutualAuthenticationField() field.Field[listener] {
 	type mutual = types.MutualAuthenticationAttributes
-	verifies := func(m *mutual) bool { return aws.ToString(m.Mode) == "verify" }
-	return field.Block("mutual_authentication", "How an HTTPS listener treats client certificates.",
+	return field.Block("mutual_authentication", "How an HTTPS or TLS listener treats client certificates.",
 		func(l *listener) **mutual { return &l.MutualAuthentication },
 		field.String("mode", "Whether to verify client certificates, pass them on, or ask for none.",
 			func(m *mutual) **string { return &m.Mode }).Required().OneOf("off", "passthrough", "verify").AnyCase(),
