@@ -115,7 +115,7 @@ func (d *distribution) view(inProgress bool) *types.Distribution {
 
 // deploy checks a configuration and, if it is good, makes it d's.
 func (a cloudfrontAPI) deploy(d *distribution, config *types.DistributionConfig) error {
-	if err := normalizeDistribution(config, d.config != nil); err != nil {
+	if err := normalizeDistribution(config, a.account, d.config != nil); err != nil {
 		return err
 	}
 	if err := a.checkStaging(d, config); err != nil {

@@ -25,6 +25,7 @@ func unordered[T cmp.Ordered](items []T) {
 
 // configCheck validates a distribution's configuration, keeping the first error.
 type configCheck struct {
+	account  string
 	updating bool
 	targets  []string // the ids of origins and origin groups
 	err      error
@@ -43,8 +44,8 @@ func require[T any](c *configCheck, name string, field **T, value T) {
 }
 
 // normalizeDistribution validates a configuration and fills in its defaults.
-func normalizeDistribution(config *types.DistributionConfig, updating bool) error {
-	c := &configCheck{updating: updating}
+func normalizeDistribution(config *types.DistributionConfig, account string, updating bool) error {
+	c := &configCheck{account: account, updating: updating}
 	wire.Walk(config, c.part)
 	return c.err
 }
@@ -69,6 +70,9 @@ func (c *configCheck) part(part any) {
 	case *types.VpcOriginConfig:
 		fill(&p.OriginReadTimeout, 30)
 		fill(&p.OriginKeepaliveTimeout, 5)
+		if aws.ToString(p.OwnerAccountId) == c.account {
+			p.OwnerAccountId = nil
+		}
 	case *types.OriginGroupMember:
 		c.target(*p.OriginId)
 	case *types.DefaultCacheBehavior:
@@ -130,9 +134,9 @@ func (c *configCheck) distribution(d *types.DistributionConfig) {
 
 	c.refuseIf(len(*d.Comment) > 128, "InvalidArgument", "The parameter Comment is too big.")
 	c.refuseIf(len(d.Origins.Items) == 0, "InvalidOrigin", "A distribution needs at least one origin.")
-	for i, alias := range d.Aliases.Items {
-		d.Aliases.Items[i] = strings.ToLower(alias)
-		c.refuseIf(!domainPattern.MatchString(alias), "InvalidArgument", "The parameter CNAME contains one or more parameters that are not valid.")
+	for _, alias := range d.Aliases.Items {
+		c.refuseIf(!domainPattern.MatchString(alias) || alias != strings.ToLower(alias), "InvalidArgument",
+			"The parameter CNAME contains one or more parameters that are not valid.")
 	}
 	for _, o := range d.Origins.Items {
 		c.targets = append(c.targets, *o.Id)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
 
@@ -42,7 +43,7 @@ func isGone(err error) bool {
 	return resourcekit.Is[*types.NoSuchDistribution](err) || resourcekit.Is[*types.NoSuchResource](err)
 }
 
-func readDistribution(ctx context.Context, call resourcekit.Call, _ *distribution) (*distribution, error) {
+func readDistribution(ctx context.Context, call resourcekit.Call, known *distribution) (*distribution, error) {
 	d, err := getDistribution(ctx, call)
 	if err != nil {
 		return nil, err
@@ -50,7 +51,24 @@ func readDistribution(ctx context.Context, call resourcekit.Call, _ *distributio
 	if d.config().ConnectionMode == types.ConnectionModeTenantOnly {
 		return nil, errors.New("it is a multi-tenant distribution, which this resource cannot manage; use aws_cloudfront_multitenant_distribution")
 	}
+	d.restoreOwners(known.config())
 	return d, nil
+}
+
+// restoreOwners fills in the owner of each VPC origin for which known names the distribution's own account.
+// CloudFront accepts that account and does not return it.
+func (d *distribution) restoreOwners(known *config) {
+	own, _ := arn.Parse(aws.ToString(d.ARN)) // without an ARN, no account matches
+	owners := map[string]*string{}
+	for _, o := range orZero(known.Origins).Items {
+		owners[aws.ToString(o.Id)] = orZero(o.VpcOriginConfig).OwnerAccountId
+	}
+	for _, o := range orZero(d.config().Origins).Items {
+		vpc, owner := o.VpcOriginConfig, owners[aws.ToString(o.Id)]
+		if vpc != nil && aws.ToString(vpc.OwnerAccountId) == "" && aws.ToString(owner) == own.AccountID {
+			vpc.OwnerAccountId = owner
+		}
+	}
 }
 
 func getDistribution(ctx context.Context, call resourcekit.Call) (*distribution, error) {

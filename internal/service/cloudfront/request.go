@@ -2,6 +2,8 @@ package cloudfront
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
@@ -13,6 +15,7 @@ import (
 // members spelled out even if they are empty: some have another default, and an update refuses to assume any.
 func complete(c *config) {
 	zeroIfNil(&c.Comment, &c.DefaultRootObject, &c.WebACLId, &c.ContinuousDeploymentPolicyId)
+	c.Aliases.Items = lowerCaseSet(c.Aliases.Items)
 	c.Aliases.Quantity = count(c.Aliases.Items)
 	c.CacheBehaviors.Quantity = count(c.CacheBehaviors.Items)
 	eachBehavior(c, completeBehavior)
@@ -38,6 +41,16 @@ func complete(c *config) {
 	geo.Quantity = count(geo.Items)
 	completeLogging(field.Ensure(&c.Logging))
 	completeViewer(c)
+}
+
+// lowerCaseSet spells aliases as CloudFront requires.
+func lowerCaseSet(names []string) []string {
+	var lower []string
+	for _, name := range names {
+		lower = append(lower, strings.ToLower(name))
+	}
+	slices.Sort(lower)
+	return slices.Compact(lower)
 }
 
 func completeLogging(l *types.LoggingConfig) {

@@ -31,13 +31,16 @@ func updateDistribution(ctx context.Context, c *resourcekit.Change[distribution]
 				// A staging distribution is given its policy by an update of the primary, perhaps since the plan.
 				sent.ContinuousDeploymentPolicyId = new(aws.ToString(current.config().ContinuousDeploymentPolicyId))
 			}
+			if !c.ChangedExcept("origin") && current.has(sent) {
+				return struct{}{}, nil // after an import or a move, only the state lacks a VPC origin's owner
+			}
 			return struct{}{}, putConfig(ctx, c.Call, current.etag, sent)
 		},
 		// Sending again is safe, so a look that fails is no error. One that succeeds saves a deployment, and
 		// keeps the state true if there is no next try.
 		func(ctx context.Context) (struct{}, bool, error) {
 			now, err := getDistribution(ctx, c.Call)
-			return struct{}{}, err == nil && sameConfig(now.config(), sent), nil
+			return struct{}{}, err == nil && now.has(sent), nil
 		})
 	if err != nil {
 		return err
@@ -55,9 +58,10 @@ func putConfig(ctx context.Context, call resourcekit.Call, etag *string, c *conf
 	return err
 }
 
-// sameConfig compares in both directions, because an empty computed list is never a change in itself.
-func sameConfig(a, b *config) bool {
+// has compares in both directions, because an empty computed list is never a change in itself.
+func (d *distribution) has(wanted *config) bool {
+	d.restoreOwners(wanted)
 	fields := field.NewObject(configFields()...)
-	x, y := fields.Encode(a), fields.Encode(b)
+	x, y := fields.Encode(d.config()), fields.Encode(wanted)
 	return !fields.ChangedExcept(x, y) && !fields.ChangedExcept(y, x)
 }

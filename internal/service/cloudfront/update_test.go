@@ -1,6 +1,8 @@
 package cloudfront
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -116,4 +118,59 @@ func TestRead(t *testing.T) {
 		w.edit(other.Get("id").Text(), func(c *config) { c.ConnectionMode = types.ConnectionModeTenantOnly })
 		w.WantError(w.Import(w.Ctx, other.Get("id").Text()), "multi-tenant")
 	})
+}
+
+func TestAliasesAreSentInLowerCase(t *testing.T) {
+	inWorld(t, "and once each", simulator.Config{}, func(w *world) {
+		w.Must(w.apply(`"aliases": ["WWW.example.com"]`))
+		const aliases = `"aliases": ["Shop.example.com", "shop.EXAMPLE.com"]`
+		w.Must(w.apply(aliases))
+		if got := w.remote(w.Text("id")).Distribution.DistributionConfig.Aliases.Items; !slices.Equal(got, []string{"shop.example.com"}) {
+			w.T.Errorf("AWS has the aliases %q", got)
+		}
+		w.wantEmptyPlan(w.config(aliases))
+	})
+}
+
+func TestVPCOriginOwner(t *testing.T) {
+	owned := func(w *world, owner string) string {
+		return strings.Replace(w.config(), `"custom_header"`,
+			`"vpc_origin_config": [{"vpc_origin_id": "vo_1", "owner_account_id": "`+owner+`"}], "custom_header"`, 1)
+	}
+	const other = "210987654321"
+	inWorld(t, "never differs", simulator.Config{}, func(w *world) {
+		for _, owner := range []string{simulator.DefaultAccountID, other, simulator.DefaultAccountID} {
+			w.Sim.ResetCalls()
+			w.Inject(opUpdate, simulator.LostReply)
+			w.Must(w.Apply(w.Ctx, owned(w, owner)))
+			if writes := w.Sim.Writes(); len(writes) != 1 {
+				w.T.Errorf("%d writes for the owner %s, want 1", len(writes), owner)
+			}
+			w.wantEmptyPlan(owned(w, owner))
+		}
+	})
+	inWorld(t, "deploys nothing after an import", simulator.Config{}, func(w *world) {
+		w.Must(w.Apply(w.Ctx, owned(w, simulator.DefaultAccountID)))
+		w.Must(w.Import(w.Ctx, w.Text("id")))
+		w.Sim.ResetCalls()
+		w.Must(w.Apply(w.Ctx, owned(w, simulator.DefaultAccountID)))
+		w.WantWrites()
+		w.wantEmptyPlan(owned(w, simulator.DefaultAccountID))
+	})
+	inWorld(t, "shows another account's as drift once it is gone", simulator.Config{}, func(w *world) {
+		w.Must(w.Apply(w.Ctx, owned(w, other)))
+		w.edit(w.Text("id"), func(c *config) { c.Origins.Items[0].VpcOriginConfig.OwnerAccountId = nil })
+		if w.Must(w.Refresh(w.Ctx)); strings.Contains(w.State.String(), other) {
+			w.T.Error("the state still names the account")
+		}
+	})
+}
+
+func (w *world) wantEmptyPlan(config string) {
+	w.T.Helper()
+	w.Must(w.Refresh(w.Ctx))
+	plan, err := w.Plan(w.Ctx, config)
+	if w.Must(err); !plan.Empty() {
+		w.T.Errorf("the plan is not empty for the state %v", w.State)
+	}
 }
