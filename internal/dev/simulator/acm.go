@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"cmp"
+	"crypto/x509"
 	"regexp"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func (a acmAPI) request(in *acm.RequestCertificateInput) (*acm.RequestCertificat
 	}
 	if in.CertificateAuthorityArn != nil {
 		c.detail.Type, c.detail.CertificateAuthorityArn = types.CertificateTypePrivate, in.CertificateAuthorityArn
-		c.detail.DomainValidationOptions = nil
+		c.detail.DomainValidationOptions, c.detail.Options.Export = nil, types.CertificateExportEnabled
 	}
 	if o, have := in.Options, c.detail.Options; o != nil {
 		have.Export = cmp.Or(o.Export, have.Export)
@@ -112,14 +113,33 @@ func (a acmAPI) importCertificate(in *acm.ImportCertificateInput) (*acm.ImportCe
 		return nil, err
 	} else if len(in.Tags) > 0 {
 		return nil, a.invalid("Tagging is not permitted on re-import.")
-	} else if c.detail.Type != types.CertificateTypeImported {
-		return nil, a.invalid("Certificate %s was not imported, so it cannot be re-imported.", c.arn)
+	} else if err := a.checkReimport(c, m); err != nil {
+		return nil, err
 	}
 	c.material = m
 	d := &c.detail
 	d.Status, d.ImportedAt, d.Issuer = types.CertificateStatusIssued, new(a.now), &m.leaf.Issuer.CommonName
 	d.NotBefore, d.NotAfter, d.Serial = &m.leaf.NotBefore, &m.leaf.NotAfter, new(formatSerial(m.leaf.SerialNumber.Bytes()))
 	return &acm.ImportCertificateOutput{CertificateArn: &c.arn}, nil
+}
+
+func (a acmAPI) checkReimport(c *certificate, m material) error {
+	if c.detail.Type != types.CertificateTypeImported {
+		return a.invalid("Certificate %s was not imported, so it cannot be re-imported.", c.arn)
+	}
+	lost := c.leaf.KeyUsage &^ m.leaf.KeyUsage
+	if m.leaf.PublicKeyAlgorithm == x509.ECDSA {
+		lost &^= x509.KeyUsageKeyEncipherment
+	}
+	switch {
+	case m.key != c.key:
+		return a.invalid("New certificate has a key of %s which is different from %s in the current certificate", m.key, c.key)
+	case lost != 0:
+		return a.invalid("New certificate is missing one or more Key Usages supported by the currently imported certificate")
+	case len(without(without(c.leaf.ExtKeyUsage, x509.ExtKeyUsageClientAuth), m.leaf.ExtKeyUsage...)) > 0:
+		return a.invalid("New certificate is missing one or more Extended Key Usages supported by the currently imported certificate")
+	}
+	return nil
 }
 
 func (a acmAPI) describe(in *acm.DescribeCertificateInput) (*acm.DescribeCertificateOutput, error) {
@@ -199,7 +219,7 @@ func (a acmAPI) updateOptions(in *acm.UpdateCertificateOptionsInput) (*acm.Updat
 		return nil, refusef("InvalidStateException", "The options of an imported certificate cannot be updated.")
 	}
 	if cmp.Or(in.Options.Export, have.Export) != have.Export {
-		return nil, refusef("InvalidStateException", "The export option cannot be changed after a certificate is created.")
+		return nil, a.invalid("Export option for certificates cannot be updated")
 	}
 	have.CertificateTransparencyLoggingPreference = cmp.Or(in.Options.CertificateTransparencyLoggingPreference, have.CertificateTransparencyLoggingPreference)
 	return &acm.UpdateCertificateOptionsOutput{}, nil

@@ -58,11 +58,11 @@ func TestPrivateCertificateRenews(t *testing.T) {
 	after := describeCertificate(t, client, arn)
 	equal(t, []any{string(after.RenewalSummary.RenewalStatus), *after.Serial == *before.Serial}, []any{"SUCCESS", false})
 
-	options := &acm.UpdateCertificateOptionsInput{CertificateArn: arn, Options: &types.CertificateOptions{Export: "ENABLED"}}
-	expect(t, answer(client.UpdateCertificateOptions(ctx, options)), "InvalidStateException")
+	options := &acm.UpdateCertificateOptionsInput{CertificateArn: arn, Options: &types.CertificateOptions{Export: "DISABLED"}}
+	expect(t, answer(client.UpdateCertificateOptions(ctx, options)), "ValidationException", "cannot be updated")
 	options.Options = &types.CertificateOptions{CertificateTransparencyLoggingPreference: "DISABLED"}
 	must(client.UpdateCertificateOptions(ctx, options))
-	equal(t, *describeCertificate(t, client, arn).Options, types.CertificateOptions{CertificateTransparencyLoggingPreference: "DISABLED", Export: "DISABLED"})
+	equal(t, *describeCertificate(t, client, arn).Options, types.CertificateOptions{CertificateTransparencyLoggingPreference: "DISABLED", Export: "ENABLED"})
 }
 
 func TestImportedCertificate(t *testing.T) {
@@ -73,14 +73,14 @@ func TestImportedCertificate(t *testing.T) {
 	expect(t, answer(client.ImportCertificate(ctx, in)), "ValidationException", "does not match")
 	in.PrivateKey = []byte(rsa.PrivateKey)
 	arn := must(client.ImportCertificate(ctx, in)).CertificateArn
-	must(client.ImportCertificate(ctx, in))
 	equal(t, *must(client.GetCertificate(ctx, &acm.GetCertificateInput{CertificateArn: arn})).Certificate, rsa.Certificate)
 
 	in.CertificateArn, in.Certificate, in.PrivateKey = arn, []byte(ec.Certificate), []byte(ec.PrivateKey)
 	expect(t, answer(client.ImportCertificate(ctx, in)), "ValidationException", "re-import")
 	in.Tags = nil
-	must(client.ImportCertificate(ctx, in))
-	equal(t, describeCertificate(t, client, arn).KeyAlgorithm, "EC-prime256v1")
+	expect(t, answer(client.ImportCertificate(ctx, in)), "ValidationException", "different from RSA_2048")
+	in.CertificateArn = nil
+	equal(t, describeCertificate(t, client, must(client.ImportCertificate(ctx, in)).CertificateArn).KeyAlgorithm, "EC-prime256v1")
 
 	count := func(in *acm.ListCertificatesInput) (pages int) {
 		for p := acm.NewListCertificatesPaginator(client, in); p.HasMorePages(); pages++ {

@@ -26,7 +26,7 @@ type KeyPair struct{ Certificate, PrivateKey string }
 // SelfSigned returns a new RSA-2048 certificate for names, valid for a year.
 func SelfSigned(names ...string) KeyPair { return Certificate{Names: names}.SelfSigned() }
 
-// SelfSigned returns a new certificate with c's Names, Key and NotAfter. Each has its
+// SelfSigned returns a new certificate with c's Names, Key, NotAfter and usages. Each has its
 // own serial number, but those of one algorithm share a key, because keys are slow to
 // make. It panics on an algorithm that ACM does not list.
 func (c Certificate) SelfSigned() KeyPair {
@@ -43,7 +43,7 @@ func (c Certificate) SelfSigned() KeyPair {
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: c.Names[0]}, DNSNames: c.Names,
 		NotBefore: notBefore, NotAfter: c.NotAfter,
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		KeyUsage: x509.KeyUsageDigitalSignature | c.Usage, ExtKeyUsage: append([]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}, c.ExtendedUsage...),
 	}
 	der := must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
 	return KeyPair{

@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"cmp"
+	"crypto/x509"
 	"fmt"
 	"maps"
 	"time"
@@ -16,6 +17,9 @@ type Certificate struct {
 	Key      acmtypes.KeyAlgorithm
 	NotAfter time.Time // a year from now by default
 	Tags     map[string]string
+	// Usage and ExtendedUsage add to digital signature and server authentication.
+	Usage         x509.KeyUsage
+	ExtendedUsage []x509.ExtKeyUsage
 
 	Region string
 	// Status PENDING_VALIDATION lasts until SetStatus or CatchUp, unless Validation is set.

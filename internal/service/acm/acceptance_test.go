@@ -258,3 +258,24 @@ func TestAccKeysStaySecret(t *testing.T) {
 		}},
 	)
 }
+
+// Terraform cannot turn an update into a replacement during an apply.
+func TestAccAnotherKindOfKeyThatIsUnknownAtPlan(t *testing.T) {
+	h := acctest.New(t)
+	hcl := func(pair simulator.KeyPair) string {
+		return fmt.Sprintf(`
+		resource "terraform_data" "pair" { input = [%q, %q] }
+		resource "settle_acm_certificate" "test" {
+		  certificate_body = terraform_data.pair.output[0]
+		  private_key      = terraform_data.pair.output[1]
+		}`, pair.Certificate, pair.PrivateKey)
+	}
+	rsa := hcl(simulator.SelfSigned("example.com"))
+	h.Run(
+		resource.TestStep{Config: hcl(ecPair("example.com"))},
+		h.Fails(resource.TestStep{Config: rsa}, "inconsistent final plan", func() error { return h.WantCalls(simulator.ACM, "ImportCertificate", 1) }),
+		resource.TestStep{Config: rsa, ConfigPlanChecks: plans(map[string]plancheck.ResourceActionType{
+			"settle_acm_certificate.test": plancheck.ResourceActionReplace,
+		})},
+	)
+}

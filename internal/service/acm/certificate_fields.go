@@ -79,7 +79,7 @@ func requestFields() []field.Field[certificate] {
 			field.Enum("certificate_transparency_logging_preference",
 				"Whether to record the certificate in public logs. AWS has withdrawn the opt-out, so `DISABLED` may have no effect.", logging,
 			).Default(string(types.CertificateTransparencyLoggingPreferenceEnabled)),
-			field.Enum("export", "Whether the certificate can be exported with its key. AWS fixes it at creation.",
+			field.Enum("export", "Whether the certificate can be exported with its key. Changing it replaces the resource.",
 				func(o *types.CertificateOptions) *types.CertificateExport { return &o.Export }).Computed(),
 		).Unmanaged().AbsentWhen(func(o *types.CertificateOptions) bool {
 			return *logging(o) != types.CertificateTransparencyLoggingPreferenceDisabled && o.Export != types.CertificateExportEnabled
@@ -93,7 +93,8 @@ func logging(o *types.CertificateOptions) *types.CertificateTransparencyLoggingP
 
 func importFields() []field.Field[certificate] {
 	return []field.Field[certificate]{
-		field.Text("certificate_body", "A certificate to import, as PEM. A new one is imported under the same ARN.",
+		field.Text("certificate_body", "A certificate to import, as PEM. A new one is imported under the same ARN, "+
+			"unless it has another type or size of key or drops a key usage, which replaces the resource.",
 			func(c *certificate) *string { return &c.body }).Equivalent(field.SamePEM),
 		field.Text("certificate_chain", "The imported certificate's intermediate certificates, as PEM.",
 			func(c *certificate) *string { return &c.chain }).Equivalent(field.SamePEM),

@@ -1,6 +1,8 @@
 package acm
 
 import (
+	"cmp"
+	"crypto/x509"
 	"errors"
 	"slices"
 
@@ -21,6 +23,8 @@ func planCertificate(d *draft) error {
 		planReimport(d)
 	case d.Config.Unset("domain_name"):
 		d.Replace("certificate_body") // nothing can be imported over a requested certificate
+	case changesExport(d):
+		d.Replace("options")
 	default:
 		planRenewal(d)
 	}
@@ -60,6 +64,10 @@ func planReimport(d *draft) {
 	}
 	d.SetUnknown("not_before", "not_after", "status")
 	was, is := parseLeaf(d.Old.body), parseLeaf(d.New.body)
+	if is != nil && !canReimport(d.Old, was, is) {
+		d.Replace("certificate_body")
+		return
+	}
 	if was == nil || is == nil {
 		d.SetUnknown("domain_name", "subject_alternative_names", "key_algorithm")
 		return
@@ -71,9 +79,31 @@ func planReimport(d *draft) {
 	if renamed || otherNames && is.Subject.CommonName == "" {
 		d.SetUnknown("domain_name")
 	}
-	if keyKind(was) != keyKind(is) {
-		d.SetUnknown("key_algorithm")
+}
+
+// canReimport reports whether ACM takes the certificate is in place of was, which is nil if an old state holds
+// only its digest.
+func canReimport(old *certificate, was, is *x509.Certificate) bool {
+	if was == nil {
+		return old.KeyAlgorithm == "" || old.KeyAlgorithm == keyAlgorithm(is)
 	}
+	return keyAlgorithm(was) == keyAlgorithm(is) && !dropsUsage(was, is)
+}
+
+// changesExport reports whether the plan is certain to change the one option that AWS fixes at creation. A
+// state without options has the default, which only for a public certificate is known to be DISABLED.
+func changesExport(d *draft) bool {
+	if !d.Config.Set("options.export") {
+		return false
+	}
+	var was types.CertificateExport
+	if d.Old.Options != nil {
+		was = d.Old.Options.Export
+	}
+	if d.Old.Type == types.CertificateTypeAmazonIssued {
+		was = cmp.Or(was, types.CertificateExportDisabled)
+	}
+	return was != "" && was != d.New.Options.Export
 }
 
 // planRenewal does not look at the clock, which could give the apply another answer than the plan.

@@ -5,8 +5,9 @@ import (
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"math/big"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -32,13 +33,29 @@ func describes(detail *types.CertificateDetail, leaf *x509.Certificate) bool {
 	return ok && leaf != nil && serial.Cmp(leaf.SerialNumber) == 0 && aws.ToTime(detail.NotAfter).Equal(leaf.NotAfter)
 }
 
-// keyKind is equal for two certificates whose key_algorithm is.
-func keyKind(leaf *x509.Certificate) string {
+// keyAlgorithm names a certificate's kind of key as ACM does.
+func keyAlgorithm(leaf *x509.Certificate) types.KeyAlgorithm {
 	switch key := leaf.PublicKey.(type) {
 	case *rsa.PublicKey:
-		return strconv.Itoa(key.Size())
+		return types.KeyAlgorithm(fmt.Sprintf("RSA_%d", key.N.BitLen()))
 	case *ecdsa.PublicKey:
-		return key.Params().Name
+		if bits := key.Params().BitSize; bits != 256 {
+			return types.KeyAlgorithm(fmt.Sprintf("EC_secp%dr1", bits))
+		}
+		return types.KeyAlgorithmEcPrime256v1
 	}
-	return leaf.PublicKeyAlgorithm.String()
+	return types.KeyAlgorithm(leaf.PublicKeyAlgorithm.String())
+}
+
+// dropsUsage reports whether next lacks a key usage of old that ACM insists on keeping. ACM lets any certificate
+// drop client authentication, and an elliptic-curve one key encipherment.
+func dropsUsage(old, next *x509.Certificate) bool {
+	dropped := old.KeyUsage &^ next.KeyUsage
+	if next.PublicKeyAlgorithm == x509.ECDSA {
+		dropped &^= x509.KeyUsageKeyEncipherment
+	}
+	return dropped != 0 ||
+		slices.ContainsFunc(old.ExtKeyUsage, func(usage x509.ExtKeyUsage) bool {
+			return usage != x509.ExtKeyUsageClientAuth && !slices.Contains(next.ExtKeyUsage, usage)
+		})
 }
