@@ -53,11 +53,14 @@ var nameTaken = resourcekit.Is[*types.EntityAlreadyExistsException]
 
 func createCertificate(ctx context.Context, c *resourcekit.Creation[certificate]) error {
 	wanted, name := c.New, c.New.name()
-	if name == "" {
+	// After a lost reply, only a name that was free beforehand shows that an identical certificate is the new one.
+	free := name == ""
+	if free {
 		name = uniquename.New(cmp.Or(wanted.namePrefix, defaultPrefix))
-	} else if _, err := get(ctx, c.Call, name); !notFound(err) {
-		// After a lost reply, nothing would tell an identical certificate that was there before from the new one.
-		return cmp.Or(err, c.Exists(name))
+	} else if _, err := get(ctx, c.Call, name); !resourcekit.Denied(err) {
+		if free = notFound(err); !free {
+			return cmp.Or(err, c.Exists(name))
+		}
 	}
 	wanted.Path = new(cmp.Or(aws.ToString(wanted.Path), "/"))
 	input := &iam.UploadServerCertificateInput{
@@ -81,7 +84,7 @@ func createCertificate(ctx context.Context, c *resourcekit.Creation[certificate]
 			return &certificate{ServerCertificateMetadata: *out.ServerCertificateMetadata}, nil
 		},
 		func(found *certificate) bool {
-			foreign = !uploadedAs(found, wanted, c.Tags)
+			foreign = !free || !uploadedAs(found, wanted, c.Tags)
 			return !foreign
 		})
 	switch final, waited := errors.AsType[*retry.Error](err); {

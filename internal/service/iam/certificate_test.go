@@ -215,3 +215,29 @@ func TestDeleteWaitsForRelease(t *testing.T) {
 		}
 	})
 }
+
+func TestCreateWithTheLookupDenied(t *testing.T) {
+	const path = `"path": "/cloudfront/"`
+	for name, config := range map[string]string{"a name": `"name": "a", ` + path, "a generated name": path} {
+		inWorld(t, "goes on with "+name, simulator.Config{}, func(w world) {
+			// A policy for one path cannot match a certificate that does not exist.
+			w.sim.SetHook(func(call simulator.Call) simulator.Effect {
+				if !call.Write && len(w.sim.Census()) == 0 {
+					return simulator.Denied
+				}
+				return simulator.Effect{}
+			})
+			w.inject("UploadServerCertificate", simulator.ServerError)
+			w.must(w.apply(config))
+			w.wantOwned("certificate/cloudfront/")
+		})
+	}
+	inWorld(t, "adopts nothing", simulator.Config{}, func(w world) {
+		w.upload(w.pair)
+		w.inject("GetServerCertificate", simulator.Denied)
+		w.inject("UploadServerCertificate", simulator.ServerError)
+		if w.wantError(w.apply(`"name": "a"`), `id = "a"`); !w.State.IsNull() {
+			w.Error("it is in the state")
+		}
+	})
+}

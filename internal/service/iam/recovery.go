@@ -34,7 +34,8 @@ func sendOnce(ctx context.Context, call resourcekit.Call, name string, repeated 
 			}
 			found, err := retry.Poll(looking, engine, wait, func(ctx context.Context) (*certificate, bool, error) {
 				found, err := get(ctx, call, name)
-				if notFound(err) {
+				// A policy for one path denies the lookup of a missing name. IAM never gives a name out twice.
+				if notFound(err) || resourcekit.Denied(err) {
 					err = fmt.Errorf("%w: %w", retry.ErrNotFound, err)
 				}
 				return found, true, err
