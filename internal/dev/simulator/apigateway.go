@@ -3,7 +3,6 @@ package simulator
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -89,13 +88,33 @@ func (a domainAPI) update(in *apigateway.UpdateDomainNameInput) (*types.DomainNa
 	fill(&next.MutualTlsAuthentication, types.MutualTlsAuthentication{})
 	for _, op := range in.PatchOperations {
 		if !patchDomain(next, op.Op, aws.ToString(op.Path), aws.ToString(op.Value)) {
-			return nil, a.invalid("Invalid patch path '%s' specified for op '%s'", aws.ToString(op.Path), op.Op)
+			return nil, a.invalid("%s Invalid request input", aws.ToString(op.Path))
 		}
+	}
+	if err := a.checkMigration(&d.settings, next); err != nil {
+		return nil, err
 	}
 	if err := a.save(d, next); err != nil {
 		return nil, err
 	}
 	return d.view(a.running), nil
+}
+
+// checkMigration applies the conditions of AWS's guide to a change of endpoint type. The texts are invented.
+func (a domainAPI) checkMigration(old, next *types.DomainName) error {
+	enhanced := func(s *types.DomainName) bool { return strings.HasPrefix(string(s.SecurityPolicy), "SecurityPolicy_") }
+	had, has := old.EndpointConfiguration.Types, next.EndpointConfiguration.Types
+	switch adding := len(without(has, had...)) > 0; {
+	case adding && len(has) == 1:
+		return a.invalid("Add the new endpoint type before removing the old one")
+	case adding && old.EndpointAccessMode == types.EndpointAccessModeStrict:
+		return a.invalid("An endpoint type can only be added in the endpoint access mode BASIC")
+	case adding && enhanced(old) != enhanced(next):
+		return a.invalid("Both endpoint types must have the same kind of security policy")
+	case max(len(had), len(has)) > 1 && old.EndpointAccessMode != next.EndpointAccessMode:
+		return a.invalid("The endpoint access mode cannot be changed while there are two endpoint types")
+	}
+	return nil
 }
 
 // patchDomain reports whether the operation is supported.
@@ -116,16 +135,6 @@ func patchDomain(s *types.DomainName, op types.Op, path, value string) bool {
 			*field = nil
 		}
 		return op == types.OpAdd || op == types.OpReplace || op == types.OpRemove
-	}
-	if old, ok := strings.CutPrefix(path, "/endpointConfiguration/types/"); ok && op == types.OpReplace {
-		i := slices.Index(endpoint.Types, types.EndpointType(old))
-		if old == "0" && len(endpoint.Types) > 0 {
-			i = 0
-		}
-		if i >= 0 {
-			endpoint.Types[i] = kind
-		}
-		return i >= 0
 	}
 	switch string(op) + " " + path {
 	case "add /endpointConfiguration/types":

@@ -15,13 +15,14 @@ func TestDomainNamePatches(t *testing.T) {
 	sim := simulator.New(simulator.Config{Transition: simulator.Delay{Calls: 1}})
 	client, ctx := apigateway.NewFromConfig(sim.AWSConfig("eu-west-1")), t.Context()
 	edge, local := sim.Seed(simulator.Certificate{}).ARN, sim.Seed(simulator.Certificate{Region: "eu-west-1"}).ARN
-	patch := func(pairs ...string) string {
+	send := func(op types.Op, pairs ...string) string {
 		in := &apigateway.UpdateDomainNameInput{DomainName: new(host)}
 		for i := 0; i < len(pairs); i += 2 {
-			in.PatchOperations = append(in.PatchOperations, types.PatchOperation{Op: "replace", Path: &pairs[i], Value: &pairs[i+1]})
+			in.PatchOperations = append(in.PatchOperations, types.PatchOperation{Op: op, Path: &pairs[i], Value: &pairs[i+1]})
 		}
 		return answer(client.UpdateDomainName(ctx, in))
 	}
+	patch := func(pairs ...string) string { return send("replace", pairs...) }
 	get := func() *apigateway.GetDomainNameOutput {
 		return must(client.GetDomainName(ctx, &apigateway.GetDomainNameInput{DomainName: new(host)}))
 	}
@@ -31,9 +32,13 @@ func TestDomainNamePatches(t *testing.T) {
 	expect(t, patch("/securityPolicy", "TLS_1_0"), "ConflictException", "try again later")
 	expect(t, patch("/nonsense", "1"), "BadRequestException", "/nonsense")
 	expect(t, patch("/securityPolicy", "tls"), "BadRequestException", "enum")
-	expect(t, patch("/endpointConfiguration/types/0", "REGIONAL"), "BadRequestException", "certificate must be provided")
-	expect(t, patch("/endpointConfiguration/types/0", "REGIONAL", "/regionalCertificateArn", local, "/certificateArn", "",
-		"/mutualTlsAuthentication/truststoreUri", "s3://trust/store.pem"), "ok")
+	expect(t, patch("/endpointConfiguration/types/0", "REGIONAL"), "BadRequestException", "types/0 Invalid request input")
+	expect(t, send("add", "/endpointConfiguration/types", "REGIONAL"), "BadRequestException", "certificate must be provided")
+	expect(t, send("add", "/endpointConfiguration/types", "REGIONAL", "/regionalCertificateArn", local), "ok")
+	equal(t, get().EndpointConfiguration.Types, []types.EndpointType{"EDGE", "REGIONAL"})
+	expect(t, send("remove", "/endpointConfiguration/types", "EDGE", "/certificateArn", ""), "ok")
+	sim.CatchUp()
+	expect(t, patch("/mutualTlsAuthentication/truststoreUri", "s3://trust/store.pem"), "ok")
 	equal(t, get().DomainNameStatus, "UPDATING")
 	got := get()
 	equal(t, []string{string(got.DomainNameStatus), string(got.SecurityPolicy), *got.MutualTlsAuthentication.TruststoreUri}, []string{"AVAILABLE", "TLS_1_2", "s3://trust/store.pem"})

@@ -118,10 +118,8 @@ func (a domainAPI) add(d *domain, settings *types.DomainName) error {
 		settings.DomainNameId = new(a.newID(lowerAlnum, 10))
 		settings.DomainNameArn = new(a.arn("apigateway", "/domainnames/"+name+"+"+*settings.DomainNameId))
 	}
-	// A public and a private domain can share a name.
-	if slices.ContainsFunc(a.domains, func(other *domain) bool {
-		return other.home == a.place && *other.settings.DomainName == name && (other.settings.DomainNameId != nil) == private
-	}) {
+	// Only public domains need a name of their own.
+	if !private && a.named(name, "") != nil {
 		if a.service == APIGatewayV2 {
 			return errorf(http.StatusConflict, "ConflictException", "The domain name you provided already exists.")
 		}
@@ -174,6 +172,7 @@ func (a domainAPI) save(d *domain, s *types.DomainName) error {
 
 func (a domainAPI) normalize(s *types.DomainName) error {
 	endpoint, private, regional := s.EndpointConfiguration, hasEndpoint(s, types.EndpointTypePrivate), hasEndpoint(s, types.EndpointTypeRegional)
+	edge := hasEndpoint(s, types.EndpointTypeEdge)
 	if private {
 		endpoint.IpAddressType = cmp.Or(endpoint.IpAddressType, types.IpAddressTypeDualstack)
 	}
@@ -187,13 +186,13 @@ func (a domainAPI) normalize(s *types.DomainName) error {
 	switch mutual := s.MutualTlsAuthentication; {
 	case len(endpoint.Types) == 0, private != (s.DomainNameId != nil):
 		return a.invalid("The endpoint types %v are not valid for this domain name", endpoint.Types)
-	case regional && s.RegionalCertificateArn == nil, !regional && s.CertificateArn == nil:
+	case regional && s.RegionalCertificateArn == nil, (edge || private) && s.CertificateArn == nil:
 		return a.invalid("A certificate must be provided for the endpoint type %s", endpoint.Types[0])
 	case private && endpoint.IpAddressType != types.IpAddressTypeDualstack:
 		return a.invalid("Only the dualstack IP address type is supported for private domain names")
 	case s.Policy != nil && (!private || !json.Valid([]byte(*s.Policy))):
 		return a.invalid("A policy must be valid JSON, and is only supported for private domain names")
-	case mutual != nil && (!regional || !strings.HasPrefix(*mutual.TruststoreUri, "s3://")):
+	case mutual != nil && (edge || private || !strings.HasPrefix(*mutual.TruststoreUri, "s3://")):
 		return a.invalid("Mutual TLS needs a REGIONAL endpoint and a truststore in S3")
 	}
 	if err := wire.CheckEnums(s); err != nil {

@@ -139,7 +139,7 @@ var edgeDomain = &part{simulator.KindDomainName, domainResources, true, func(in 
 	return fmt.Sprintf(`{"domain_name": %q, "certificate_arn": %q, %s}`, host, in.certificate, in.tags())
 }}
 
-var privateDomain = &part{simulator.KindDomainName, domainResources, true, func(in inputs) string {
+var privateDomain = &part{simulator.KindDomainName, domainResources, false, func(in inputs) string {
 	return fmt.Sprintf(`{"domain_name": %q, "certificate_arn": %q, "endpoint_configuration": [{"types": ["PRIVATE"]}], %s}`,
 		host, in.certificate, in.tags())
 }}

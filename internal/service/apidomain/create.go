@@ -25,11 +25,15 @@ type Claim[T any] struct {
 	ID func(*T) string
 }
 
-// Make returns the new domain. It never returns one that was there before.
+// Make creates a public domain, whose name is unique. It never returns one that was there before.
 func (claim Claim[T]) Make(ctx context.Context, c *resourcekit.Creation[T]) (*T, error) {
-	switch existing, err := claim.look(ctx); {
+	existing, err := claim.Find(retry.Begin(ctx, retry.Read))
+	switch {
 	case err == nil:
 		return nil, c.Exists(claim.ID(existing))
+	case resourcekit.Denied(err):
+		// AWS refuses a name that is taken, so the create can go on. But whatever has the name may be older.
+		claim.Ours = func(*T) bool { return false }
 	case !errors.Is(err, retry.ErrNotFound):
 		return nil, err
 	}
@@ -67,8 +71,13 @@ func (claim Claim[T]) Make(ctx context.Context, c *resourcekit.Creation[T]) (*T,
 	return nil, c.Exists(claim.ID(holder))
 }
 
+// look takes a denial for "not found", which is how a policy that asks for a tag answers for a missing domain.
 func (claim Claim[T]) look(ctx context.Context) (*T, error) {
-	return claim.Find(retry.Begin(ctx, retry.Read))
+	found, err := claim.Find(retry.Begin(ctx, retry.Read))
+	if resourcekit.Denied(err) {
+		return nil, retry.ErrNotFound
+	}
+	return found, err
 }
 
 // await returns nil if the domain does not show. The create's own error says more than this wait's would.

@@ -1,6 +1,7 @@
 package apidomain_test
 
 import (
+	"cmp"
 	"context"
 	"testing"
 	"time"
@@ -57,13 +58,13 @@ func TestCreateNeverAdopts(t *testing.T) {
 			w.t.Errorf("the state holds %v", w.State)
 		}
 	}
-	inEachWorld(t, "identical", func(t *testing.T, w *world) {
+	inPublicWorlds(t, "identical", func(t *testing.T, w *world) {
 		w.create()
 		w.Instance = kittest.New(t, w.resources[0], w.sim)
 		refused(w, w.apply(w.first))
 		w.wantWrites()
 	})
-	inEachWorld(t, "identical and not shown yet", func(t *testing.T, w *world) {
+	inPublicWorlds(t, "identical and not shown yet", func(t *testing.T, w *world) {
 		w.sim.Configure(func(c *simulator.Config) { c.RateLimits = false })
 		w.create()
 		w.Instance = kittest.New(t, w.resources[0], w.sim)
@@ -74,7 +75,7 @@ func TestCreateNeverAdopts(t *testing.T) {
 		"race lost to other tags":          func(w *world) string { return w.config(w.first, "theirs") },
 		"race lost to another certificate": func(w *world) string { return w.config(w.second, "ours") },
 	} {
-		inEachWorld(t, name, func(t *testing.T, w *world) {
+		inPublicWorlds(t, name, func(t *testing.T, w *world) {
 			w.sim.SetHook(func(call simulator.Call) simulator.Effect {
 				if call.Operation != create {
 					return simulator.Effect{}
@@ -88,6 +89,74 @@ func TestCreateNeverAdopts(t *testing.T) {
 			refused(w, w.apply(w.first))
 		})
 	}
+	inPublicWorlds(t, "identical, with the lookup denied", func(t *testing.T, w *world) {
+		w.create()
+		w.Instance = kittest.New(t, w.resources[0], w.sim)
+		w.sim.Inject(simulator.Fault{Operation: "GetDomainName", Times: 1, Effect: simulator.Denied},
+			simulator.Fault{Operation: create, Times: 1, Effect: simulator.ServerError})
+		refused(w, w.apply(w.first))
+	})
+}
+
+func TestCreateWithTheLookupDenied(t *testing.T) {
+	// A policy that asks for a tag cannot match a domain that does not exist, nor a listing.
+	deny := func(w *world) {
+		w.sim.SetHook(func(call simulator.Call) simulator.Effect {
+			if call.Operation == "GetDomainNames" || !call.Write && len(w.sim.Objects(w.kind)) == 0 {
+				return simulator.Denied
+			}
+			return simulator.Effect{}
+		})
+	}
+	inEachWorld(t, "goes on", func(_ *testing.T, w *world) {
+		deny(w)
+		w.must(w.apply(w.first))
+		w.wantServed(w.first)
+	})
+	inPublicWorlds(t, "sends again", func(_ *testing.T, w *world) {
+		deny(w)
+		w.sim.Inject(simulator.Fault{Operation: create, Times: 1, Effect: simulator.ServerError})
+		w.must(w.apply(w.first))
+		w.wantServed(w.first)
+	})
+	inPrivateWorld(t, "does not risk a second domain", func(_ *testing.T, w *world) {
+		deny(w)
+		w.sim.Inject(simulator.Fault{Operation: create, Times: 1, Effect: simulator.LostReply})
+		w.wantError(w.apply(w.first), "may have")
+		w.wantWrites(create)
+	})
+}
+
+func TestPrivateDomainsShareAName(t *testing.T) {
+	for _, effect := range []simulator.Effect{{}, simulator.LostReply, simulator.ServerError} {
+		inPrivateWorld(t, "after "+cmp.Or(effect.String(), "no fault"), func(t *testing.T, w *world) {
+			w.create()
+			w.Instance = kittest.New(t, w.resources[0], w.sim)
+			w.sim.Configure(func(c *simulator.Config) { c.ReadLag.For = 40 * time.Second })
+			w.sim.Inject(simulator.Fault{Operation: create, Times: 1, Effect: effect})
+			w.must(w.apply(w.first))
+			if objects := w.sim.Objects(w.kind); len(objects) != 2 || objects[1].ID != w.State.Get("id").Text() {
+				t.Errorf("AWS has %+v and the state %v, want the second of two", objects, w.State)
+			}
+		})
+	}
+	inPrivateWorld(t, "twins made at once cannot be told apart", func(t *testing.T, w *world) {
+		w.sim.Configure(func(c *simulator.Config) { c.RateLimits = false })
+		w.sim.SetHook(func(call simulator.Call) simulator.Effect {
+			if call.Operation != create {
+				return simulator.Effect{}
+			}
+			w.sim.SetHook(nil)
+			if err := kittest.New(t, w.resources[0], w.sim).Apply(t.Context(), w.config(w.first, "ours")); err != nil {
+				t.Error(err)
+			}
+			return simulator.LostReply
+		})
+		err, objects := w.apply(w.first), w.sim.Objects(w.kind)
+		if w.wantError(err, objects[0].ID, objects[1].ID); len(objects) != 2 || !w.State.IsNull() {
+			t.Errorf("AWS has %+v and the state %v", objects, w.State)
+		}
+	})
 }
 
 func TestCreateWaits(t *testing.T) {

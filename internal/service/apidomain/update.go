@@ -18,6 +18,29 @@ type Edit[T any] struct {
 
 // Apply waits until the domain can be changed, changes it, and waits until it is available.
 func (edit Edit[T]) Apply(ctx context.Context, c *resourcekit.Change[T]) error {
+	if err := edit.submit(ctx, c); err != nil {
+		return err
+	}
+	c.Applied()
+	return AwaitAvailable(ctx, c.Call, edit.Look)
+}
+
+// ApplyPart is Apply for an edit that others follow. If the update stops, the state has what AWS last showed.
+func (edit Edit[T]) ApplyPart(ctx context.Context, c *resourcekit.Change[T]) error {
+	if err := edit.submit(ctx, c); err != nil {
+		return err
+	}
+	return AwaitAvailable(ctx, c.Call, func(ctx context.Context) (*T, Status, error) {
+		found, status, err := edit.Look(ctx)
+		if err == nil {
+			*c.Old = *found
+			c.Partly()
+		}
+		return found, status, err
+	})
+}
+
+func (edit Edit[T]) submit(ctx context.Context, c *resourcekit.Change[T]) error {
 	if _, err := awaitIdle(ctx, c.Call, edit.Look); err != nil {
 		return err
 	}
@@ -27,9 +50,5 @@ func (edit Edit[T]) Apply(ctx context.Context, c *resourcekit.Change[T]) error {
 			found, _, err := edit.Look(ctx)
 			return struct{}{}, err == nil && edit.Done(found), err
 		})
-	if err != nil {
-		return err
-	}
-	c.Applied()
-	return AwaitAvailable(ctx, c.Call, edit.Look)
+	return err
 }

@@ -47,6 +47,23 @@ type world struct {
 
 func inEachWorld(t *testing.T, name string, test func(*testing.T, *world)) {
 	t.Helper()
+	inWorlds(t, flavours, name, test)
+}
+
+func inPublicWorlds(t *testing.T, name string, test func(*testing.T, *world)) {
+	t.Helper()
+	inWorlds(t, slices.DeleteFunc(slices.Clone(flavours), flavour.private), name, test)
+}
+
+func inPrivateWorld(t *testing.T, name string, test func(*testing.T, *world)) {
+	t.Helper()
+	inWorlds(t, []flavour{flavours[slices.IndexFunc(flavours, flavour.private)]}, name, test)
+}
+
+func (f flavour) private() bool { return f.name == "private" }
+
+func inWorlds(t *testing.T, flavours []flavour, name string, test func(*testing.T, *world)) {
+	t.Helper()
 	for _, f := range flavours {
 		t.Run(name+"/"+f.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 )
 
 func createDomain(ctx context.Context, c *resourcekit.Creation[domain]) error {
-	made, err := apidomain.Claim[domain]{
+	claim := apidomain.Claim[domain]{
 		Name: aws.ToString(c.New.DomainName),
 		ID:   domainID,
 		Send: func(ctx context.Context) (*domain, error) {
@@ -25,9 +25,16 @@ func createDomain(ctx context.Context, c *resourcekit.Creation[domain]) error {
 			}
 			return fromReply(c.Call, c.New, (*api.GetDomainNameOutput)(out)), nil
 		},
-		Find: func(ctx context.Context) (*domain, error) { return findNamesake(ctx, c.Call, c.New) },
+		Find: func(ctx context.Context) (*domain, error) { return findDomain(ctx, c.Call, c.New) },
 		Ours: func(d *domain) bool { return sameCertificate(c.New, d) && tags.Same(c.Tags, d.Tags) },
-	}.Make(ctx, c)
+	}
+	var made *domain
+	var err error
+	if c.New.private() {
+		made, err = createPrivate(ctx, c, claim)
+	} else {
+		made, err = claim.Make(ctx, c)
+	}
 	if err != nil {
 		return err
 	}
@@ -55,39 +62,12 @@ func createInput(d *domain, all tags.Map) *api.CreateDomainNameInput {
 	return in
 }
 
-// findNamesake returns the domain that wanted would collide with. A public and a private one can share a name.
-func findNamesake(ctx context.Context, call resourcekit.Call, wanted *domain) (*domain, error) {
-	key := *wanted
-	if wanted.private() {
-		id, err := findPrivateID(ctx, call, aws.ToString(wanted.DomainName))
-		if err != nil {
-			return nil, err
-		}
-		key.DomainNameId = &id
-	}
-	found, err := readDomain(ctx, call, &key)
+func findDomain(ctx context.Context, call resourcekit.Call, key *domain) (*domain, error) {
+	found, err := readDomain(ctx, call, key)
 	if notFound(err) {
 		return nil, retry.ErrNotFound
 	}
 	return found, err
-}
-
-// findPrivateID lists the account's domains, since a private one cannot be read by its name alone.
-func findPrivateID(ctx context.Context, call resourcekit.Call, name string) (string, error) {
-	const largestPage = 500
-	pages := api.NewGetDomainNamesPaginator(call.Clients.APIGateway(call.Region), &api.GetDomainNamesInput{Limit: aws.Int32(largestPage)})
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return "", err
-		}
-		for _, d := range page.Items {
-			if id := aws.ToString(d.DomainNameId); id != "" && aws.ToString(d.DomainName) == name {
-				return id, nil
-			}
-		}
-	}
-	return "", retry.ErrNotFound
 }
 
 // sameCertificate compares as much as AWS returns. Of an uploaded certificate, that is at most its name.

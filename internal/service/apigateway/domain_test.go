@@ -42,9 +42,9 @@ func TestPatches(t *testing.T) {
 		config object
 		want   []string
 	}{
-		{object{"certificate_arn": certificate, "routing_mode": "routing_rule_only"}, nil},
-		{object{"certificate_arn": certificate, "endpoint_configuration": endpointOf("EDGE"), "policy": ""}, nil},
-		{regional(), []string{"/certificateArn=", "/endpointConfiguration/types/0=REGIONAL", "/regionalCertificateArn=" + certificate}},
+		{object{"regional_certificate_arn": certificate, "endpoint_configuration": endpointOf("REGIONAL"), "routing_mode": "routing_rule_only"}, nil},
+		{object{"regional_certificate_arn": certificate, "policy": ""}, nil},
+		{regional(), nil},
 		{regional(object{"truststore_uri": "s3://a/b"}), []string{uri + "s3://a/b"}},
 		{regional(object{"truststore_uri": "s3://a/b", "truststore_version": "1"}), []string{version + "1"}},
 		{regional(object{"truststore_uri": "s3://a/c"}), []string{uri + "s3://a/c", version}},
@@ -64,9 +64,6 @@ func TestPatches(t *testing.T) {
 		if len(inputs) != min(1, len(step.want)) || !slices.Equal(got, step.want) {
 			t.Errorf("step %d sent %v in %d calls, want %v", n, got, len(inputs), step.want)
 		}
-	}
-	if i.State.Get("cloudfront_domain_name").Text() != "" || i.State.Get("regional_domain_name").Text() == "" {
-		t.Errorf("the DNS targets did not follow the endpoint type: %v", i.State)
 	}
 }
 

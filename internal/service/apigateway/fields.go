@@ -28,9 +28,16 @@ func (d *domain) endpointType() types.EndpointType {
 	return d.EndpointConfiguration.Types[0]
 }
 
+// hasEndpoint goes by the DNS targets while the state has no endpoint_configuration block.
+func (d *domain) hasEndpoint(kind types.EndpointType) bool {
+	if d.EndpointConfiguration != nil {
+		return slices.Contains(d.EndpointConfiguration.Types, kind)
+	}
+	return kind == types.EndpointTypeEdge && d.DistributionDomainName != nil || kind == types.EndpointTypeRegional && d.RegionalDomainName != nil
+}
+
 func (d *domain) private() bool {
-	return d.DomainNameId != nil ||
-		d.EndpointConfiguration != nil && slices.Contains(d.EndpointConfiguration.Types, types.EndpointTypePrivate)
+	return d.DomainNameId != nil || d.hasEndpoint(types.EndpointTypePrivate)
 }
 
 const endpointTypes = "endpoint_configuration.types"
@@ -42,7 +49,8 @@ func domainFields() []field.Field[domain] {
 			func(d *domain) **string { return &d.DomainName }).Required().Replace(),
 		field.Block("endpoint_configuration", "The endpoint that serves the name. Without the block, a new domain is edge-optimized.",
 			func(d *domain) **endpoint { return &d.EndpointConfiguration },
-			field.List("types", "The one kind of endpoint. A change to or from `PRIVATE` replaces the domain.",
+			field.List("types", "The one kind of endpoint. Between `EDGE` and `REGIONAL`, the new endpoint is added and then the old one removed. "+
+				"A change replaces the domain if it is to or from `PRIVATE`, the certificate is uploaded, or the access mode stays `STRICT`.",
 				func(e *endpoint) *[]types.EndpointType { return &e.Types }).Required().Items(1, 1).OneOf(field.Values[types.EndpointType]()...),
 			field.Enum("ip_address_type", "Whether clients can connect over IPv6 too. A private domain is always `dualstack`.",
 				func(e *endpoint) *types.IpAddressType { return &e.IpAddressType }).Computed(),

@@ -34,7 +34,7 @@ func TestEveryArgumentIsPatchedOrReplaces(t *testing.T) {
 			switch {
 			case s.Object != nil:
 				check(s.Name+".", s.Object)
-			case s.ReadOnly, s.Replace, s.Secret, s.WriteOnly:
+			case s.ReadOnly, s.Replace, s.Secret, s.WriteOnly, prefix+s.Name == endpointTypes:
 			case !slices.ContainsFunc(settings, func(p setting) bool { return p.argument == prefix+s.Name }):
 				t.Errorf("a change to %s%s would not be sent", prefix, s.Name)
 			}

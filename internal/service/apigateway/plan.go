@@ -8,11 +8,21 @@ import (
 )
 
 func planDomain(d *resourcekit.Draft[domain]) error {
-	// Private and public domains are different objects, with different ids.
-	if kind := d.New.endpointType(); d.Old != nil && kind != "" && (kind == types.EndpointTypePrivate) != d.Old.private() {
+	if d.Old != nil && needsNewDomain(d.Old, d.New) {
 		d.Replace("endpoint_configuration")
 	}
 	return field.Blame("certificate_arn", checkCertificate(d))
+}
+
+func needsNewDomain(old, next *domain) bool {
+	switch kind := next.endpointType(); {
+	case kind == "":
+		return false
+	case kind == types.EndpointTypePrivate || old.private():
+		return (kind == types.EndpointTypePrivate) != old.private() // they are different objects, with different ids
+	default:
+		return !old.hasEndpoint(kind) && !canMigrate(old, next)
+	}
 }
 
 // checkCertificate checks certificate_arn, whose proper region depends on the endpoint type.

@@ -21,7 +21,6 @@ type setting struct {
 var settings = []setting{
 	{"certificate_arn", "/certificateArn", func(d *domain) string { return aws.ToString(d.CertificateArn) }},
 	{"certificate_name", "/certificateName", func(d *domain) string { return aws.ToString(d.CertificateName) }},
-	{endpointTypes, "/endpointConfiguration/types/0", func(d *domain) string { return string(d.endpointType()) }},
 	{"endpoint_configuration.ip_address_type", "/endpointConfiguration/ipAddressType", func(d *domain) string {
 		if d.EndpointConfiguration == nil {
 			return ""
@@ -33,7 +32,7 @@ var settings = []setting{
 	{"ownership_verification_certificate_arn", "/ownershipVerificationCertificateArn", func(d *domain) string {
 		return aws.ToString(d.OwnershipVerificationCertificateArn)
 	}},
-	{"mutual_tls_authentication.truststore_uri", "/mutualTlsAuthentication/truststoreUri", func(d *domain) string { return d.truststore.URI }},
+	{truststoreURI, "/mutualTlsAuthentication/truststoreUri", func(d *domain) string { return d.truststore.URI }},
 	{truststoreVersion, "/mutualTlsAuthentication/truststoreVersion", func(d *domain) string { return d.truststore.Version }},
 	{"security_policy", "/securityPolicy", func(d *domain) string { return string(d.SecurityPolicy) }},
 	{"endpoint_access_mode", "/endpointAccessMode", func(d *domain) string { return string(d.EndpointAccessMode) }},
@@ -41,26 +40,53 @@ var settings = []setting{
 	{"policy", "/policy", func(d *domain) string { return aws.ToString(d.Policy) }},
 }
 
-const truststoreVersion = "mutual_tls_authentication.truststore_version"
+const (
+	truststoreURI     = "mutual_tls_authentication.truststore_uri"
+	truststoreVersion = "mutual_tls_authentication.truststore_version"
+)
 
 func (s setting) same(a, b *domain) bool {
 	return s.value(a) == s.value(b) || s.argument == "policy" && samePolicy(a, b)
 }
 
+// A patch is one operation of an update.
+type patch struct {
+	op       types.Op
+	argument string
+	path     string
+	value    *string
+	// done reports whether a domain shows the patch's effect.
+	done func(*domain) bool
+}
+
 func updateDomain(ctx context.Context, c *resourcekit.Change[domain]) error {
-	input := &api.UpdateDomainNameInput{DomainName: c.Old.DomainName, DomainNameId: c.Old.DomainNameId}
-	var changed []setting
+	var patches []patch
 	for _, s := range settings {
 		// Clearing the truststore switches mutual TLS off, and then there is no version to patch.
-		if !c.Changed(s.argument) || s.argument == truststoreVersion && c.New.truststore.URI == "" {
-			continue
+		if c.Changed(s.argument) && (s.argument != truststoreVersion || c.New.truststore.URI != "") {
+			patches = append(patches, patch{types.OpReplace, s.argument, s.path, new(s.value(c.New)), func(d *domain) bool { return s.same(d, c.New) }})
 		}
-		changed = append(changed, s)
-		input.PatchOperations = append(input.PatchOperations,
-			types.PatchOperation{Op: types.OpReplace, Path: &s.path, Value: new(s.value(c.New))})
 	}
-	if len(changed) == 0 {
-		return nil
+	calls := [][]patch{patches}
+	if c.Changed(endpointTypes) {
+		calls = migration(c.Old, c.New, patches)
+	}
+	calls = slices.DeleteFunc(calls, func(call []patch) bool { return len(call) == 0 })
+	for i, call := range calls {
+		if i == len(calls)-1 {
+			return edit(c, call).Apply(ctx, c)
+		}
+		if err := edit(c, call).ApplyPart(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func edit(c *resourcekit.Change[domain], patches []patch) apidomain.Edit[domain] {
+	input := &api.UpdateDomainNameInput{DomainName: c.Old.DomainName, DomainNameId: c.Old.DomainNameId}
+	for _, p := range patches {
+		input.PatchOperations = append(input.PatchOperations, types.PatchOperation{Op: p.op, Path: &p.path, Value: p.value})
 	}
 	return apidomain.Edit[domain]{
 		Send: func(ctx context.Context) error {
@@ -68,8 +94,6 @@ func updateDomain(ctx context.Context, c *resourcekit.Change[domain]) error {
 			return err
 		},
 		Look: look(c.Call, c.Old),
-		Done: func(d *domain) bool {
-			return !slices.ContainsFunc(changed, func(s setting) bool { return !s.same(d, c.New) })
-		},
-	}.Apply(ctx, c)
+		Done: func(d *domain) bool { return !slices.ContainsFunc(patches, func(p patch) bool { return !p.done(d) }) },
+	}
 }
