@@ -30,6 +30,8 @@ type environment struct {
 	busy    timer
 	rollout *rollout // the last launch, update or termination
 	events  []types.EventDescription
+
+	stackFailed bool // the launch failed, and the status stays Launching
 }
 
 const defaultStack = "64bit Amazon Linux 2023 v4.0.0 running Docker"
@@ -87,8 +89,8 @@ func (a beanstalkAPI) find(id, name *string) (*environment, error) {
 
 func (a beanstalkAPI) findReady(id, name *string) (*environment, error) {
 	e, err := a.find(id, name)
-	if err == nil && a.tick(&e.busy) {
-		return nil, a.invalid("Environment named %s is in an invalid state for this operation. Must be Ready.", *e.info.EnvironmentName)
+	if err == nil && (a.tick(&e.busy) || e.stackFailed) {
+		return e, a.invalid("Environment named %s is in an invalid state for this operation. Must be Ready.", *e.info.EnvironmentName)
 	}
 	return e, err
 }
@@ -187,7 +189,7 @@ func (a beanstalkAPI) update(in *beanstalk.UpdateEnvironmentInput) (*types.Envir
 
 func (a beanstalkAPI) terminate(in *beanstalk.TerminateEnvironmentInput) (*types.EnvironmentDescription, error) {
 	e, err := a.findReady(in.EnvironmentId, in.EnvironmentName)
-	if err != nil {
+	if err != nil && (e == nil || !e.stackFailed) {
 		return nil, err
 	}
 	return a.begin(e, types.EnvironmentStatusTerminating, &rollout{info: e.info}), nil

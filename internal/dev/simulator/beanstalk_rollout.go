@@ -2,7 +2,6 @@ package simulator
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	beanstalk "github.com/aws/aws-sdk-go-v2/service/elasticbeanstalk"
@@ -19,7 +18,7 @@ type rollout struct {
 
 // FailRollout makes the next Beanstalk launch or update end in an ERROR event with
 // this message. Each call adds one failure. A failed update is rolled back. A failed
-// launch leaves the environment Ready, Red and without its certificates.
+// launch never becomes Ready, and can only be terminated.
 func (s *Simulator) FailRollout(message string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -61,7 +60,7 @@ func (a beanstalkAPI) plan(e *environment, set []types.ConfigurationOptionSettin
 // begin starts a rollout, and returns the environment as the reply shows it.
 func (a beanstalkAPI) begin(e *environment, status types.EnvironmentStatus, r *rollout) *types.EnvironmentDescription {
 	r.requestID = a.requestID
-	e.rollout, e.busy = r, a.start(a.config.Transition)
+	e.rollout, e.busy, e.stackFailed = r, a.start(a.config.Transition), false
 	e.info.Status, e.info.DateUpdated = status, new(a.now)
 	a.event(e, types.EventSeverityInfo, map[types.EnvironmentStatus]string{
 		types.EnvironmentStatusLaunching:   "createEnvironment is starting.",
@@ -79,7 +78,7 @@ func (a beanstalkAPI) begin(e *environment, status types.EnvironmentStatus, r *r
 // advance ends e's rollout if its time has come.
 func (s scope) advance(e *environment) {
 	r, status := e.rollout, e.info.Status
-	if status == types.EnvironmentStatusReady || !e.alive() || s.running(&e.busy) {
+	if status == types.EnvironmentStatusReady || !e.alive() || e.stackFailed || s.running(&e.busy) {
 		return
 	}
 	end := types.EnvironmentStatusReady
@@ -96,10 +95,11 @@ func (s scope) advance(e *environment) {
 			s.event(e, types.EventSeverityInfo, "Environment update completed successfully.")
 		}
 	case status == types.EnvironmentStatusLaunching:
-		e.options, e.info.Health = maps.Clone(r.options), types.EnvironmentHealthRed
-		maps.DeleteFunc(e.options, func(o option, _ string) bool { return o.holdsCertificates() })
+		e.stackFailed = true
+		s.event(e, types.EventSeverityError, "Stack named 'awseb-"+*e.info.EnvironmentId+"-stack' aborted operation. "+
+			"Current state: 'CREATE_FAILED'  Reason: The following resource(s) failed to create: [AWSEBV2LoadBalancerListener443].")
 		s.event(e, types.EventSeverityError, r.failure)
-		s.event(e, types.EventSeverityInfo, "Launched environment: "+*e.info.EnvironmentName+". However, there were issues during launch. See event log for details.")
+		return
 	default:
 		s.event(e, types.EventSeverityError, r.failure)
 		s.event(e, types.EventSeverityError, "Failed to deploy configuration.")

@@ -58,7 +58,8 @@ func TestEnvironmentRollsBackThroughEvents(t *testing.T) {
 
 		sim.SetLag(old, simulator.Lag{Calls: 1, Events: true})
 		id = must(client.CreateEnvironment(ctx, environment(old))).EnvironmentId
-		equal(t, []types.EnvironmentStatus{status(), status()}, []types.EnvironmentStatus{"Launching", "Ready"})
+		equal(t, []types.EnvironmentStatus{status(), status()}, []types.EnvironmentStatus{"Launching", "Launching"})
+		expect(t, answer(client.UpdateEnvironment(ctx, &beanstalk.UpdateEnvironmentInput{EnvironmentId: id})), "InvalidParameterValue", "Must be Ready")
 		contains(t, *must(client.DescribeEvents(ctx, &beanstalk.DescribeEventsInput{EnvironmentId: id, Severity: "ERROR"})).Events[0].Message, "Creating Load Balancer listener failed")
 		equal(t, sim.Objects(simulator.KindEnvironment)[0].Certificates, nil)
 	})

@@ -48,6 +48,11 @@ type step struct {
 
 func (s *step) says(text string) bool { return s.err != nil && strings.Contains(s.err.Error(), text) }
 
+// failedToLaunch recognises the one lag that cannot be waited out, since Beanstalk cannot mend a launch.
+func (s *step) failedToLaunch() bool {
+	return s.verb == create && s.exists() && s.says("CREATE_FAILED")
+}
+
 // lastLook is the read lag that recovery must see through after an interrupt.
 const lastLook = 4 * time.Second
 
@@ -66,7 +71,7 @@ func (s *step) checkResult() error {
 		return nil
 	case s.collides && !s.says("import {"):
 		return errors.New("the error does not say how to import the object that is in the way")
-	case !s.collides && s.err != nil:
+	case !s.collides && s.err != nil && !s.failedToLaunch():
 		return errors.New("it failed, although every fault and delay fitted in its budget")
 	}
 	return nil

@@ -137,7 +137,7 @@ func (w *world) live(goals []goal) error {
 				w.sim.CatchUp()
 				g = goals[i-1]
 			}
-			err = w.apply(g)
+			err = w.finish(g)
 		}
 		if err == nil {
 			err = w.expectNoChanges(g)
@@ -152,6 +152,16 @@ func (w *world) live(goals []goal) error {
 	}
 	if left := w.sim.Census(); err == nil && len(left) != len(w.given) {
 		return fmt.Errorf("the destroy left %+v", left)
+	}
+	return err
+}
+
+// finish applies a goal in calm weather. A launch that fails for a lag takes one more apply, once the lag is over.
+func (w *world) finish(g goal) error {
+	err := w.apply(g)
+	if errors.Is(err, errStopped) && w.story.steps[len(w.story.steps)-1].failedToLaunch() {
+		w.sim.CatchUp()
+		return w.apply(g)
 	}
 	return err
 }

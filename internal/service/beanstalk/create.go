@@ -2,7 +2,6 @@ package beanstalk
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -16,9 +15,12 @@ import (
 
 func createEnvironment(ctx context.Context, c *resourcekit.Creation[environment]) error {
 	s := newSession(c.Call, c.New)
-	// With the name free beforehand, an environment that has it after a lost reply is this one.
-	switch existing, err := s.namesake(ctx); {
-	case notFound(err):
+	// With the name free beforehand, an environment that has it after a lost reply is this one. A caller who
+	// may not ask goes on all the same, since Beanstalk refuses a name that is taken.
+	existing, err := s.namesake(ctx)
+	free := !resourcekit.Denied(err)
+	switch {
+	case notFound(err), !free:
 	case err != nil:
 		return err
 	case existing.Status != terminating:
@@ -33,7 +35,7 @@ func createEnvironment(ctx context.Context, c *resourcekit.Creation[environment]
 		}
 	}
 
-	sent, err := s.launch(ctx, c.Tags)
+	sent, err := s.launch(ctx, c.Tags, free)
 	if nameTaken(err) {
 		if existing, err := s.awaitNamesake(ctx); err == nil {
 			return c.Exists(aws.ToString(existing.EnvironmentId))
@@ -46,7 +48,12 @@ func createEnvironment(ctx context.Context, c *resourcekit.Creation[environment]
 	if _, err := resourcekit.Visible(ctx, s.Call, "environment "+s.env.name, s.describe); err != nil {
 		return err
 	}
-	return s.finishLaunch(ctx, sent)
+	// A failed launch is not tried again: Beanstalk refuses to update an environment whose stack was not created.
+	err = s.conclude(ctx, change{operation: "CreateEnvironment"}, nil, sent)
+	if resourcekit.Is[*retry.Failure](err) && !resourcekit.Is[*retry.Error](err) {
+		return fmt.Errorf("%w\n\nThe environment is in the state, and the next apply replaces it", err)
+	}
+	return err
 }
 
 func nameTaken(err error) bool {
@@ -63,8 +70,9 @@ func (s *session) awaitNamesake(ctx context.Context) (description, error) {
 	return resourcekit.Visible(ctx, s.Call, "environment "+s.env.name, s.namesake)
 }
 
-// launch sends the create, and gives the session and its environment their id.
-func (s *session) launch(ctx context.Context, all tags.Map) (receipt, error) {
+// launch sends the create, and gives the session and its environment their id. free says that the name was seen
+// to be free.
+func (s *session) launch(ctx context.Context, all tags.Map, free bool) (receipt, error) {
 	env := s.env
 	input := &beanstalk.CreateEnvironmentInput{
 		EnvironmentName: &env.name, ApplicationName: &env.application, Description: optional(env.description),
@@ -91,6 +99,9 @@ func (s *session) launch(ctx context.Context, all tags.Map) (receipt, error) {
 			return receiptOf(out.ResultMetadata, nil), nil
 		},
 		func(ctx context.Context) (receipt, bool, error) {
+			if !free {
+				return receipt{}, false, nil
+			}
 			unsure = true
 			look := s.namesake
 			if nameTaken(refusal) {
@@ -120,21 +131,4 @@ func madeFrom(input *beanstalk.CreateEnvironmentInput, d description) bool {
 	agree := func(sent, found *string) bool { return sent == nil || found == nil || *sent == *found }
 	return agree(input.ApplicationName, d.ApplicationName) && agree(input.Description, d.Description) &&
 		agree(input.VersionLabel, d.VersionLabel) && (d.Tier == nil || agree(input.Tier.Name, d.Tier.Name))
-}
-
-// finishLaunch sees the launch through. The environment exists by now, so if a rule calls for another try,
-// that is an update which sends the settings again.
-func (s *session) finishLaunch(ctx context.Context, sent receipt) error {
-	var launchErr error
-	_, err := retry.Do(ctx, s.Clients.Engine(), retry.Call{}, func(ctx context.Context) (struct{}, error) {
-		if launchErr == nil {
-			launchErr = s.conclude(ctx, change{operation: "CreateEnvironment"}, nil, sent)
-			return struct{}{}, launchErr
-		}
-		return struct{}{}, s.try(ctx, s.update(revision{set: s.env.settings}))
-	})
-	if err != nil && launchErr != nil && !errors.Is(err, launchErr) {
-		return fmt.Errorf("%w\n\nThat was a try to mend the launch, which had failed with %w", err, resourcekit.Quote(launchErr.Error()))
-	}
-	return err
 }

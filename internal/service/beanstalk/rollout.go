@@ -1,6 +1,7 @@
 package beanstalk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -60,6 +61,11 @@ func (s *session) try(ctx context.Context, c change) error {
 	}
 	if ending(d) {
 		return fmt.Errorf("environment %s is %s", s.env.name, d.Status)
+	}
+	if d.Status == launchFailed {
+		failures, err := s.errorsAfter(ctx, nil, "")
+		return cmp.Or(err, eventFailure(c.operation, "Environment"+string(d.Status), receipt{},
+			append(failures, "An environment that failed to launch can only be replaced.")))
 	}
 	mark, err := s.bookmark(ctx)
 	if err != nil {

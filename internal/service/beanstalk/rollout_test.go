@@ -36,28 +36,6 @@ func TestCreate(t *testing.T) {
 		w.Must(w.apply(""))
 		w.wantSettings()
 	})
-	inWorld(t, "a launch that fails keeps its id", slow, func(w *world) {
-		w.Sim.FailRollout("The EC2 instances failed to communicate.")
-		w.WantError(w.apply(""), "failed to communicate")
-		w.WantWrites(create)
-		w.wantSettings()
-	})
-	inWorld(t, "a launch that fails for a certificate is mended in place", slow, func(w *world) {
-		certificate := w.certificate(simulator.Lag{Calls: 2})
-		w.Must(w.apply("", certificate))
-		w.WantWrites(create, update, update)
-		w.wantSettings(certificate.value)
-	})
-	inWorld(t, "a launch that cannot be mended reports both errors", slow, func(w *world) {
-		w.Inject(update, simulator.Refuse(400, "InvalidParameterValue", "The stack cannot be updated."))
-		w.WantError(w.apply("", w.certificate(simulator.Lag{Calls: 1})), "cannot be updated.*CertificateNotFound")
-		w.WantWrites(create)
-	})
-	inWorld(t, "a launch that ends in termination is not repeated", slow, func(w *world) {
-		w.tamper = strings.NewReplacer(">Ready<", ">Terminated<").Replace
-		w.WantError(w.apply("", w.certificate(simulator.Lag{Calls: 1})), "CertificateNotFound.*is Terminated")
-		w.WantWrites(create)
-	})
 	inWorld(t, "somebody else's that does not show yet", simulator.Config{ReadLag: slowToShow.ReadLag}, func(w *world) {
 		w.InterruptAfter(time.Second)
 		w.WantError(w.apply(""), "interrupted")
@@ -73,6 +51,68 @@ func TestCreate(t *testing.T) {
 		w.Instance, w.Ctx = kittest.New(w.T, newEnvironment, w), w.T.Context()
 		w.Must(w.apply(""))
 		w.wantSettings()
+	})
+}
+
+func TestFailedLaunch(t *testing.T) {
+	for name, shown := range map[string]string{"stays Launching": ">Launching<", "shows as Ready": ">Ready<"} {
+		inWorld(t, "is not waited for if it "+name, slow, func(w *world) {
+			began, certificate := time.Now(), w.certificate(simulator.Lag{Calls: 1})
+			w.tamper = func(reply string) string {
+				if time.Since(began) < slow.Transition.For {
+					return reply
+				}
+				return strings.Replace(reply, ">Launching<", shown, 1)
+			}
+			w.WantError(w.apply("", certificate), "CREATE_FAILED.*CertificateNotFound.*next apply replaces")
+			if objects := w.Sim.Objects(simulator.KindEnvironment); len(w.Sim.Writes()) != 1 || objects[0].ID != w.Text("id") {
+				w.T.Errorf("the writes are %v and the state %v", w.Sim.Writes(), w.State)
+			}
+			w.Must(w.Destroy(w.Ctx))
+			w.Must(w.apply("", certificate))
+			if w.wantSettings(certificate.value); time.Since(began) > 3*time.Minute {
+				w.T.Errorf("three rollouts took %s", time.Since(began))
+			}
+		})
+	}
+	inWorld(t, "ends an update at once", slow, func(w *world) {
+		w.WantError(w.apply("", w.certificate(simulator.Lag{Calls: 1})), "CertificateNotFound")
+		began := time.Now()
+		w.WantError(w.apply("", variable("A", "1")), "CertificateNotFound.*can only be replaced")
+		if w.WantWrites(); time.Since(began) > 0 {
+			w.T.Errorf("it took %s", time.Since(began))
+		}
+	})
+	inWorld(t, "can end in termination", slow, func(w *world) {
+		w.tamper = strings.NewReplacer(">Ready<", ">Terminated<").Replace
+		w.WantError(w.apply(""), "is Terminated")
+		w.WantWrites(create)
+	})
+}
+
+func TestCreateWithTheLookupDenied(t *testing.T) {
+	// A policy for one application cannot match an environment that does not exist.
+	denyWhileMissing := func(w *world) {
+		w.Sim.SetHook(func(call simulator.Call) simulator.Effect {
+			if !call.Write && len(w.Sim.Objects(simulator.KindEnvironment)) == 0 {
+				return simulator.Denied
+			}
+			return simulator.Effect{}
+		})
+	}
+	inWorld(t, "goes on", slow, func(w *world) {
+		denyWhileMissing(w)
+		w.Inject(create, simulator.ServerError)
+		w.Must(w.apply(""))
+		w.wantSettings()
+	})
+	inWorld(t, "adopts nothing", slow, func(w *world) {
+		w.Must(w.apply(""))
+		w.Instance = kittest.New(w.T, newEnvironment, w)
+		w.Inject("DescribeEnvironments", simulator.Denied)
+		w.Inject(create, simulator.ServerError)
+		w.WantError(w.apply(""), "already exists")
+		w.WantText("id", "")
 	})
 }
 

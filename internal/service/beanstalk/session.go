@@ -25,6 +25,9 @@ const (
 	ready       = types.EnvironmentStatusReady
 	terminating = types.EnvironmentStatusTerminating
 	terminated  = types.EnvironmentStatusTerminated
+
+	// launchFailed is no status of AWS's. It stands for a Launching that will never end.
+	launchFailed status = "LaunchFailed"
 )
 
 // A session is one operation on one environment.
@@ -83,19 +86,28 @@ func (s *session) poll(ctx context.Context, wait retry.Wait[status], look func(c
 	return d, err
 }
 
-// awaitRest waits until the environment is Ready or being terminated. A Ready that is older than the reply
-// which began the change comes from before it, and does not count.
+// awaitRest waits until the environment is Ready, is being terminated or has failed to launch. A Ready that is
+// older than the reply which began the change comes from before it, and does not count.
 func (s *session) awaitRest(ctx context.Context, began *time.Time) (description, error) {
 	return s.poll(ctx, s.wait(ready), func(ctx context.Context) (description, status, error) {
 		d, err := s.describe(ctx)
 		switch {
 		case ending(d):
 			return d, ready, err
+		case d.Status == types.EnvironmentStatusLaunching:
+			var failures []string
+			if failures, err = s.errorsAfter(ctx, nil, ""); slices.ContainsFunc(failures, stackFailed) {
+				d.Status = launchFailed
+				return d, ready, nil
+			}
 		case d.Status == ready && began != nil && d.DateUpdated != nil && d.DateUpdated.Before(*began):
 			return d, types.EnvironmentStatusUpdating, err
 		}
 		return d, d.Status, err
 	})
 }
+
+// stackFailed recognises the event for a CloudFormation stack that could not be created.
+func stackFailed(event string) bool { return strings.Contains(event, "Current state: 'CREATE_FAILED'") }
 
 func ending(d description) bool { return d.Status == terminating || d.Status == terminated }
