@@ -47,6 +47,7 @@ func Rules() []retry.Rule {
 		replacementRules(),
 		throttlingRules(),
 		faultRules(),
+		signInRules(),
 		sharedIAMRules(),
 		sharedStateRules(),
 		finalRules(), // after the rules that share their codes, before those that match a bare status

@@ -41,7 +41,8 @@ type Request struct {
 //
 // The middleware is named "SettleRetry". It sits in the finalize step, just
 // outside the SDK's "Retry", so credentials, endpoint and signature are worked
-// out for each try.
+// out for each try. A call that AWS refuses because temporary credentials
+// have expired is sent once more, in case they have been renewed.
 func Install(cfg *aws.Config, options Options) {
 	if options.Engine == nil {
 		engine, err := retry.New(Rules(), retry.Options{Describe: Describe})
@@ -52,20 +53,21 @@ func Install(cfg *aws.Config, options Options) {
 	}
 	cfg.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
 	cfg.RetryMaxAttempts = 0
+	credentials := cfg.Credentials
 	// Copies of cfg share the slice, and must not see this addition.
 	cfg.APIOptions = append(slices.Clip(cfg.APIOptions), func(stack *middleware.Stack) error {
-		return addTo(stack, &options)
+		return addTo(stack, &options, credentials)
 	})
 }
 
-func addTo(stack *middleware.Stack, options *Options) error {
+func addTo(stack *middleware.Stack, options *Options, credentials aws.CredentialsProvider) error {
 	if installed, ok := stack.Finalize.Get(middlewareID); ok {
 		if m, ok := installed.(*callMiddleware); ok {
-			m.options = options
+			m.options, m.credentials = options, credentials
 			return nil
 		}
 	}
-	m := &callMiddleware{options: options}
+	m := &callMiddleware{options: options, credentials: credentials}
 	if err := stack.Initialize.Add(m, middleware.After); err != nil {
 		return err
 	}

@@ -2,10 +2,14 @@ package awsretry
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
+	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
@@ -23,8 +27,9 @@ const (
 
 // callMiddleware serves one call: the SDK builds a new stack for each.
 type callMiddleware struct {
-	options *Options
-	input   any
+	options     *Options
+	credentials aws.CredentialsProvider
+	input       any
 }
 
 func (*callMiddleware) ID() string { return middlewareID }
@@ -55,7 +60,10 @@ func (m *callMiddleware) HandleFinalize(ctx context.Context, in middleware.Final
 				}
 			}
 		}
-		if out, metadata, last = next.HandleFinalize(ctx, in); last != nil {
+		if out, metadata, last = next.HandleFinalize(ctx, in); m.mayRenew(ctx, last) && rewind(in) == nil {
+			out, metadata, last = next.HandleFinalize(ctx, in)
+		}
+		if last != nil {
 			failure := describeTyped(last)
 			if failure.Service == "" {
 				failure.Service, failure.Operation = call.Service, call.Operation
@@ -65,6 +73,18 @@ func (m *callMiddleware) HandleFinalize(ctx context.Context, in middleware.Final
 		return out, nil
 	})
 	return out, metadata, err
+}
+
+// mayRenew reports whether AWS refused the credentials as expired, and there may be fresh ones. Newer SDK
+// clients have marked them for renewal by now. No rule can do this: for fixed keys the error is final.
+func (m *callMiddleware) mayRenew(ctx context.Context, err error) bool {
+	// A modelled error of this code is about a token in the input.
+	refusal, ok := errors.AsType[*smithy.GenericAPIError](err)
+	if !ok || strings.TrimSuffix(refusal.Code, "Exception") != "ExpiredToken" || m.credentials == nil || describeTyped(err).Outcome != retry.Refused {
+		return false
+	}
+	fresh, err := m.credentials.Retrieve(ctx)
+	return err == nil && fresh.CanExpire
 }
 
 func (m *callMiddleware) call(ctx context.Context) retry.Call {

@@ -137,6 +137,13 @@ func (p quietProcess) Retrieve(ctx context.Context) (aws.Credentials, error) {
 	return found, err
 }
 
+// InvalidateCredentials passes on the SDK's notice that AWS refused them as expired.
+func (p quietProcess) InvalidateCredentials(rejected aws.Credentials) {
+	if cache, ok := p.CredentialsProvider.(*aws.CredentialsCache); ok {
+		cache.InvalidateCredentials(rejected)
+	}
+}
+
 func (c *Clients) sts(cfg *Config) *sts.Client {
 	return sts.NewFromConfig(c.configFor(sts.ServiceID, cfg.StsRegion))
 }

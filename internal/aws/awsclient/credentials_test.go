@@ -1,6 +1,7 @@
 package awsclient
 
 import (
+	"fmt"
 	"net/http"
 	"runtime"
 	"slices"
@@ -86,6 +87,73 @@ func TestRoleChainIsAssumedOnceAndRenewedThroughTheEngine(t *testing.T) {
 			t.Errorf("%d requests, want %d", got, want)
 		}
 	})
+}
+
+func TestWebIdentityOutlastsAnIdentityProviderFault(t *testing.T) {
+	for way, arrange := range map[string]func(*testing.T, *Config){
+		"the provider block": func(_ *testing.T, cfg *Config) {
+			cfg.AssumeRoleWithWebIdentity = &awsbase.AssumeRoleWithWebIdentity{RoleARN: roleARN("web"), WebIdentityToken: "jwt"}
+		},
+		"the environment": func(t *testing.T, _ *Config) {
+			t.Setenv("AWS_ROLE_ARN", roleARN("web"))
+			t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", file(t, "jwt"))
+		},
+	} {
+		for _, code := range []string{"InvalidIdentityToken", "IDPCommunicationError"} {
+			t.Run(way+"/"+code, func(t *testing.T) {
+				cfg, fake := setUp(t)
+				cfg.AccessKey, cfg.SecretKey = "", ""
+				arrange(t, &cfg)
+				synctest.Test(t, func(t *testing.T) {
+					recovers := time.Now().Add(10 * time.Second)
+					fake.answer = func(request) (*http.Response, error) {
+						if time.Now().Before(recovers) {
+							return refusal(400, code, "Couldn't retrieve verification key from your identity provider"), nil
+						}
+						return nil, nil
+					}
+					mustNew(t, cfg)
+					recovers = time.Now().Add(time.Minute)
+					_, err := New(t.Context(), cfg)
+					wantError(t, err, code)
+				})
+			})
+		}
+	}
+}
+
+func TestASessionThatAWSCallsExpiredIsRenewedOnce(t *testing.T) {
+	for way, arrange := range map[string]func(*testing.T, *Config){
+		"assume_role": func(_ *testing.T, cfg *Config) { cfg.AssumeRole = []awsbase.AssumeRole{{RoleARN: roleARN("r")}} },
+		"the SDK's chain": func(t *testing.T, cfg *Config) {
+			cfg.AccessKey, cfg.SecretKey = "", ""
+			t.Setenv("AWS_ROLE_ARN", roleARN("r"))
+			t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", file(t, "jwt"))
+		},
+	} {
+		t.Run(way, func(t *testing.T) {
+			cfg, fake := setUp(t)
+			arrange(t, &cfg)
+			c, expired := mustNew(t, cfg), "as-r"
+			fake.answer = func(r request) (*http.Response, error) {
+				switch action := r.form.Get("Action"); {
+				case strings.HasPrefix(action, "AssumeRole"):
+					return session(action, fmt.Sprint("renewed", len(fake.seen))), nil
+				case strings.HasPrefix(r.key(), expired):
+					return refusal(403, "ExpiredToken", "The security token included in the request is expired"), nil
+				}
+				return nil, nil
+			}
+			if _, err := c.IAM().ListServerCertificates(t.Context(), nil); err != nil {
+				t.Fatal(err)
+			}
+			expired, fake.seen = "renewed", nil
+			_, err := c.IAM().ListServerCertificates(t.Context(), nil)
+			if wantError(t, err, "credentials have expired"); len(fake.seen) != 3 {
+				t.Errorf("%d requests, want the call, a renewal and the call again", len(fake.seen))
+			}
+		})
+	}
 }
 
 func TestBadConfigurations(t *testing.T) {

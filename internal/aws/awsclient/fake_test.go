@@ -65,9 +65,7 @@ func (f *fakeAWS) RoundTrip(req *http.Request) (*http.Response, error) {
 	case action == "GetCallerIdentity":
 		return result(action, "<Account>"+account+"</Account>"), nil
 	case strings.HasPrefix(action, "AssumeRole"):
-		return result(action, fmt.Sprintf(`<Credentials><AccessKeyId>as-%s</AccessKeyId><SecretAccessKey>assumed-secret</SecretAccessKey>
-			<SessionToken>assumed-session-token</SessionToken><Expiration>%s</Expiration></Credentials>`,
-			filepath.Base(r.form.Get("RoleArn")), expiry)), nil
+		return session(action, "as-"+filepath.Base(r.form.Get("RoleArn"))), nil
 	case action != "":
 		return result(action, ""), nil
 	case req.URL.Path == "/latest/api/token":
@@ -92,6 +90,12 @@ func reply(status int, body string) *http.Response {
 
 func result(action, body string) *http.Response {
 	return reply(200, fmt.Sprintf("<%[1]sResponse><%[1]sResult>%s</%[1]sResult></%[1]sResponse>", action, body))
+}
+
+func session(action, key string) *http.Response {
+	return result(action, fmt.Sprintf(`<Credentials><AccessKeyId>%s</AccessKeyId><SecretAccessKey>assumed-secret</SecretAccessKey>
+		<SessionToken>assumed-session-token</SessionToken><Expiration>%s</Expiration></Credentials>`,
+		key, time.Now().Add(time.Hour).UTC().Format(time.RFC3339)))
 }
 
 func refusal(status int, code, message string) *http.Response {
