@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -98,6 +100,7 @@ func TestTagsMergeWithTheEnvironment(t *testing.T) {
 func TestConfigureDiagnostics(t *testing.T) {
 	t.Setenv("AWS_ROLE_ARN", "")
 	t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", "")
+	t.Setenv("TF_AWS_WEB_IDENTITY_TOKEN", "")
 	for members, want := range map[string]string{
 		`"endpoints": [{"elb": "http://a.test"}, {"elasticloadbalancing": "http://a.test", "acm": ""}]`: "",
 		`"endpoints": [{"elb": "http://a.test", "elasticloadbalancing": "http://b.test"}]`:              "Error: Conflicting endpoints",
@@ -111,13 +114,60 @@ func TestConfigureDiagnostics(t *testing.T) {
 		`"retry": {"disable": ["no-such-rule"]}`:                              "Error: Unknown rule or family",
 		`"custom_ca_bundle": "absent.pem"`:                                    "Error: Cannot configure the provider",
 	} {
-		_, resp := configure(t, request(t, offline+", "+members))
-		var got []string
-		for _, d := range resp.Diagnostics {
-			got = append(got, d.Severity().String()+": "+d.Summary())
-		}
-		if strings.Join(got, "; ") != want {
-			t.Errorf("%s: got %v, want %q", members, resp.Diagnostics, want)
+		wantDiagnostics(t, members, want)
+	}
+}
+
+func wantDiagnostics(t *testing.T, members, want string) {
+	t.Helper()
+	_, resp := configure(t, request(t, offline+", "+members))
+	var got []string
+	for _, d := range resp.Diagnostics {
+		got = append(got, d.Severity().String()+": "+d.Summary())
+	}
+	if strings.Join(got, "; ") != want {
+		t.Errorf("%s: got %v, want %q", members, resp.Diagnostics, want)
+	}
+}
+
+func TestOfficialArgumentsWithNoEffectSaySo(t *testing.T) {
+	for members, want := range map[string]string{
+		`"retry_mode": "adaptive"`:                     "Warning: retry_mode has no effect",
+		`"token_bucket_rate_limiter_capacity": 500`:    "Warning: token_bucket_rate_limiter_capacity has no effect",
+		`"s3_use_path_style": true`:                    "Warning: s3_use_path_style has no effect",
+		`"s3_us_east_1_regional_endpoint": "regional"`: "Warning: s3_us_east_1_regional_endpoint has no effect",
+		`"retry_mode": "", "s3_use_path_style": false, "token_bucket_rate_limiter_capacity": 0`: "",
+	} {
+		wantDiagnostics(t, members, want)
+	}
+}
+
+func TestTagPolicyComplianceIsNeverIgnoredInSilence(t *testing.T) {
+	const unchecked = ": Tag policies are not checked"
+	for severity, want := range map[string]string{"": "", "disabled": "", "warning": "Warning" + unchecked, "error": "Error" + unchecked} {
+		t.Setenv("TF_AWS_TAG_POLICY_COMPLIANCE", "")
+		wantDiagnostics(t, `"tag_policy_compliance": "`+severity+`"`, want)
+		t.Setenv("TF_AWS_TAG_POLICY_COMPLIANCE", severity)
+		wantDiagnostics(t, `"tag_policy_compliance": null`, want)
+		wantDiagnostics(t, `"tag_policy_compliance": "disabled"`, "")
+	}
+}
+
+func TestWebIdentityTokenPrecedence(t *testing.T) {
+	t.Setenv("AWS_ROLE_ARN", "arn:aws:iam::1:role/r")
+	t.Setenv("TF_AWS_WEB_IDENTITY_TOKEN", "variable")
+	t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", "absent")
+	path := filepath.Join(t.TempDir(), "token")
+	if err := os.WriteFile(path, []byte("file"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for want, members := range map[string]string{
+		"variable": ``, "block": `"web_identity_token": "block"`, "file": fmt.Sprintf(`"web_identity_token_file": %q`, path),
+	} {
+		var diags diag.Diagnostics
+		m, _ := decode(t.Context(), request(t, `"assume_role_with_web_identity": [{`+members+`}]`).Config, &diags)
+		if got, err := m.webIdentity(&diags).GetIdentityToken(); string(got) != want || len(diags) > 0 {
+			t.Errorf("got the token %q, want %q: %v %v", got, want, err, diags)
 		}
 	}
 }

@@ -19,6 +19,7 @@ import (
 
 // model is a provider block with no unknown value in it.
 type model struct {
+	unsupportedModel
 	AccessKey              types.String   `tfsdk:"access_key"`
 	SecretKey              types.String   `tfsdk:"secret_key"`
 	Token                  types.String   `tfsdk:"token"`
@@ -113,6 +114,7 @@ func (m *model) clientConfig(diags *diag.Diagnostics) awsclient.Config {
 		cfg.UserAgent = append(cfg.UserAgent, awsbase.UserAgentProduct{Name: product})
 	}
 	m.checkAccountLists(&cfg, diags)
+	m.report(diags)
 	return cfg
 }
 
@@ -183,11 +185,15 @@ func (m *model) webIdentity(diags *diag.Diagnostics) *awsbase.AssumeRoleWithWebI
 		WebIdentityToken:     r.Token.ValueString(),
 		WebIdentityTokenFile: cmp.Or(r.TokenFile.ValueString(), os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE")),
 	}
+	if r.TokenFile.ValueString() == "" {
+		role.WebIdentityToken = cmp.Or(role.WebIdentityToken, os.Getenv("TF_AWS_WEB_IDENTITY_TOKEN"))
+	}
 	if role.RoleARN == "" {
 		diags.AddAttributeError(at.AtName("role_arn"), "Missing role ARN", "Set role_arn, or AWS_ROLE_ARN.")
 	}
 	if !role.HasValidTokenSource() || r.Token.ValueString() != "" && r.TokenFile.ValueString() != "" {
-		diags.AddAttributeError(at, "Web identity needs one token", "Set exactly one of web_identity_token and web_identity_token_file.")
+		diags.AddAttributeError(at, "Web identity needs one token",
+			"Set exactly one of web_identity_token and web_identity_token_file, or else TF_AWS_WEB_IDENTITY_TOKEN or AWS_WEB_IDENTITY_TOKEN_FILE.")
 	}
 	return role
 }

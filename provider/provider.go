@@ -93,7 +93,10 @@ func (p *settle) Configure(ctx context.Context, req provider.ConfigureRequest, r
 // canPlanWithout reports whether a setting has no bearing on where calls go, or
 // as whom.
 func canPlanWithout(name string) bool {
-	return slices.Contains([]string{"default_tags", "ignore_tags", "retry", "max_retries", "user_agent"}, name)
+	return slices.Contains([]string{
+		"default_tags", "ignore_tags", "retry", "max_retries", "user_agent",
+		"retry_mode", "token_bucket_rate_limiter_capacity", "s3_use_path_style", "s3_us_east_1_regional_endpoint",
+	}, name)
 }
 
 // decode reads the provider block. Arguments and blocks with an unknown value

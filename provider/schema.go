@@ -68,6 +68,13 @@ func providerSchema() schema.Schema {
 			"skip_region_validation": flag("Accept a region that this release does not know."),
 			"skip_metadata_api_check": text("`true` turns instance metadata off and `false` turns it on. Defaults to `AWS_EC2_METADATA_DISABLED`.",
 				stringvalidator.OneOf("true", "false", "1", "0", "")),
+
+			"retry_mode":                         text("Has no effect, and warns. " + ownRetries),
+			"token_bucket_rate_limiter_capacity": schema.Int64Attribute{Optional: true, MarkdownDescription: "Has no effect, and warns. " + ownRetries},
+			"s3_use_path_style":                  flag("Has no effect, and warns. " + noS3),
+			"s3_us_east_1_regional_endpoint":     text("Has no effect, and warns. " + noS3),
+			"tag_policy_compliance": text("Settle cannot check tag policies, so `error` stops the run, `warning` warns and `disabled` goes on. "+
+				"Defaults to `TF_AWS_TAG_POLICY_COMPLIANCE`.", stringvalidator.OneOf("error", "warning", "disabled", "")),
 		},
 		Blocks: map[string]schema.Block{
 			"assume_role":                   assumeRoleBlock(),
@@ -115,7 +122,8 @@ func webIdentityBlock() schema.Block {
 	attributes := sessionAttributes()
 	attributes["role_arn"] = text("The role to assume. Defaults to `AWS_ROLE_ARN`.", roleARN())
 	attributes["session_name"] = text("Name of the session. Defaults to `AWS_ROLE_SESSION_NAME`.")
-	attributes["web_identity_token"] = secret("The OIDC token. Conflicts with `web_identity_token_file`.")
+	attributes["web_identity_token"] = secret("The OIDC token. Conflicts with `web_identity_token_file`. " +
+		"With neither, `TF_AWS_WEB_IDENTITY_TOKEN` outranks `AWS_WEB_IDENTITY_TOKEN_FILE`.")
 	attributes["web_identity_token_file"] = text("Path of a file with the token, read again at each renewal. Defaults to `AWS_WEB_IDENTITY_TOKEN_FILE`.")
 	return atMostOne("A role to assume with an OIDC token, before any `assume_role`.", attributes)
 }

@@ -44,6 +44,11 @@ func (c *Clients) explainAddress(e *retry.Error) string {
 		return fmt.Sprintf("The address %s comes from %s; the provider's endpoints block outranks every other source.",
 			custom.url.Host, custom.origin)
 	}
+	if host := hostOf(e.Err); e.Failure.Code == retry.CodeUnknownHost && strings.Contains(host, "-fips.") {
+		return fmt.Sprintf("Unless DNS is failing, %s has no FIPS endpoint in this region: %s does not exist. Use a region that has one, "+
+			"give the service an address in the provider's endpoints block, or unset use_fips_endpoint in the provider block "+
+			"and the profile, and AWS_USE_FIPS_ENDPOINT.", e.Failure.Service, host)
+	}
 	return fmt.Sprintf("The address %s follows from the region. To use another, set it in the provider's endpoints block; "+
 		"to go through a proxy, set https_proxy.", hostOf(e.Err))
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"net"
 	"net/http"
+	"strings"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -81,4 +82,19 @@ func TestAdviceNamesTheSettingForALongerWait(t *testing.T) {
 		cfg.MaxRetries = 1000
 		wantError(t, callELBv2(t, mustNew(t, cfg)), "retry {", `budget = "10m"`)
 	})
+}
+
+func TestAdviceForARegionWithoutFIPS(t *testing.T) {
+	for _, fips := range []bool{true, false} {
+		cfg, fake := setUp(t)
+		cfg.Region, cfg.UseFIPSEndpoint, cfg.SkipCredsValidation = "eu-west-1", fips, false
+		fake.answer = func(r request) (*http.Response, error) { return nil, &net.DNSError{Name: r.URL.Host, IsNotFound: true} }
+		synctest.Test(t, func(t *testing.T) {
+			_, err := New(t.Context(), cfg)
+			wantError(t, err, ".eu-west-1.amazonaws.com")
+			if strings.Contains(err.Error(), "STS has no FIPS endpoint in this region") != fips {
+				t.Errorf("with use_fips_endpoint = %t, got: %v", fips, err)
+			}
+		})
+	}
 }
