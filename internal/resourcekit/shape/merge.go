@@ -116,7 +116,8 @@ func (o *Object) Complete(planned, remote Value) Value {
 }
 
 // Adopt fits a state that another provider wrote. That provider records blocks which nobody configured,
-// and a plan cannot keep those, so the ones that stand for no block are dropped.
+// and a plan cannot keep those, so the ones that stand for no block are dropped. A null collection becomes
+// empty, since a plan can keep an empty one for either spelling, and a null one only for null.
 func (o *Object) Adopt(state Value) Value {
 	for _, s := range o.Fields {
 		value := state.Get(s.Name)
@@ -134,6 +135,8 @@ func (o *Object) Adopt(state Value) Value {
 				blocks[i] = s.Object.Adopt(block)
 			}
 			value = s.fromBlocks(blocks)
+		case s.Kind == List, s.Kind == Set, s.Kind == Map:
+			value = value.Or(s.Default).Or(s.zero())
 		default:
 			value = value.Or(s.fresh(value))
 		}

@@ -77,7 +77,16 @@ func TestCompleteFillsInOnlyUnknownValues(t *testing.T) {
 
 func TestAdoptKeepsValuesAndFillsGaps(t *testing.T) {
 	got := sample.Adopt(value(t, inAWS+`,"comment":"","key":"k","logs":[{"enabled":false}],"origin":[{"id":"o","path":""}]`))
-	expect(t, got, stored(t, `"comment":"","key":"k","origin":[{"id":"o","path":"","tries":3}]`))
+	expect(t, got, stored(t, `"comment":"","key":"k","aliases":[],"labels":{},"origin":[{"id":"o","path":"","tries":3}]`))
+}
+
+func TestAnAdoptedStateSuitsEitherSpellingOfNothing(t *testing.T) {
+	adopted := sample.Adopt(value(t, inAWS))
+	adopted = sample.Refresh(adopted, value(t, inAWS))
+	for _, config := range []string{`"name":"a"`, `"name":"a","aliases":[],"labels":{}`} {
+		planned, _ := sample.Plan(value(t, config), adopted)
+		expect(t, planned, adopted)
+	}
 }
 
 func TestRevealAsksOnlyWhenABlockBecomesManaged(t *testing.T) {

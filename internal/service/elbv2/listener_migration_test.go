@@ -66,7 +66,8 @@ resource "settle_lb_listener" "fixed" {
   }
 }
 `, h.LoadBalancerARN(), h.TargetGroupARN())
-	moved := h.Moved("testdata/official.tfstate", hcl)
+	// Modules pass an empty map, where the official provider has stored null.
+	moved := h.Moved("testdata/official.tfstate", strings.Replace(hcl, "= 81", "= 81\ntags = {}", 1))
 	for _, to := range []string{address, "settle_lb_listener.weighted", "settle_lb_listener.fixed", "settle_lb_listener_certificate.test"} {
 		moved.ConfigPlanChecks.PreApply = append(moved.ConfigPlanChecks.PreApply, plancheck.ExpectResourceAction(to, plancheck.ResourceActionNoop))
 	}
