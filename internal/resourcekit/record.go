@@ -57,7 +57,7 @@ func (d *Definition[T]) recordFields() []field.Field[record[T]] {
 }
 
 func timeoutField(operation string, wait time.Duration, at func(*timeouts) *string) field.Field[timeouts] {
-	description := fmt.Sprintf("The longest that the %s may take, such as `30m`. Defaults to twice the longest retry budget that applies and at least 20 minutes", operation)
+	description := fmt.Sprintf("The longest that the %s may take, such as `30m`. Defaults to three times the longest retry budget that applies and at least 20 minutes", operation)
 	if wait > 0 {
 		description += fmt.Sprintf(", plus %.0f minutes for AWS to finish", wait.Minutes())
 	}

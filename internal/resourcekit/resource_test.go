@@ -3,6 +3,7 @@ package resourcekit
 import (
 	"context"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/tags"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
+	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/tfretry"
 )
 
@@ -197,14 +199,28 @@ func TestConfiguredTagsAllWarnsWhenItBlocksADefault(t *testing.T) {
 
 func TestDefaultTimeoutsFollowBudgets(t *testing.T) {
 	r := &managed[widget]{kind: &kind[widget]{def: Definition[widget]{Waits: Waits{Update: time.Hour}}}}
-	want := tfretry.Timeouts{Create: 30 * time.Minute, Read: 20 * time.Minute, Update: 90 * time.Minute, Delete: 40 * time.Minute}
+	want := tfretry.Timeouts{Create: 30 * time.Minute, Read: 30 * time.Minute, Update: 90 * time.Minute, Delete: 60 * time.Minute}
 	if got := r.DefaultTimeouts(t.Context()); got != want {
 		t.Errorf("with the built-in rules, got %v, want %v", got, want)
 	}
 	r.provider.Rules = []retry.Rule{{Phases: retry.Create, Budget: 3 * time.Hour}, {Budget: 9 * time.Hour, Disabled: true}}
-	want.Create, want.Update, want.Delete = 6*time.Hour, 80*time.Minute, 20*time.Minute
+	want = tfretry.Timeouts{Create: 9 * time.Hour, Read: 20 * time.Minute, Update: 80 * time.Minute, Delete: 20 * time.Minute}
 	if got := r.DefaultTimeouts(t.Context()); got != want {
 		t.Errorf("with a raised budget, got %v, want %v", got, want)
+	}
+}
+
+func TestDefaultTimeoutsFollowOnlyRulesThatCanApply(t *testing.T) {
+	for name, applies := range map[string]bool{
+		"certificate-pending-validation": true, "acm-certificate-in-use": true, "cloudfront-distribution-not-disabled": true,
+		"apigateway-domain-throttled": true, "aws-throttled": true, "server-error": true,
+		"codestarnotifications-role-not-visible": false, "waf-object-not-visible": false, "eks-cluster-busy": false,
+	} {
+		r := &managed[widget]{kind: &kind[widget]{}, provider: Provider{Rules: awsretry.Rules()}}
+		r.provider.Rules[slices.IndexFunc(r.provider.Rules, func(rule retry.Rule) bool { return rule.Name == name })].Budget = 24 * time.Hour
+		if got := r.DefaultTimeouts(t.Context()); max(got.Create, got.Delete) > 24*time.Hour != applies {
+			t.Errorf("a day for %s gives %v", name, got)
+		}
 	}
 }
 

@@ -3,13 +3,16 @@ package resourcekit
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/aws/awsclient"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/shape"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
@@ -28,10 +31,11 @@ func wrap[T any](r *managed[T]) resource.Resource {
 	})[0]()
 }
 
-// DefaultTimeouts allows for two budgets in a row, as when a certificate is first validated and then seen.
+// DefaultTimeouts allows for three budgets in a row, as when a certificate is validated, then seen, and the
+// call is throttled.
 func (r *managed[T]) DefaultTimeouts(context.Context) tfretry.Timeouts {
 	retries := func(phase retry.Phase) time.Duration {
-		return max(leastRetryTime, 2*r.longestBudget(func(rule retry.Rule) bool { return rule.Phases == 0 || rule.Phases&phase != 0 }))
+		return max(leastRetryTime, 3*r.longestBudget(func(rule retry.Rule) bool { return rule.Phases == 0 || rule.Phases&phase != 0 }))
 	}
 	return tfretry.Timeouts{
 		Create: r.def.Waits.Create + retries(retry.Create),
@@ -48,12 +52,30 @@ func (r *managed[T]) longestBudget(applies func(retry.Rule) bool) time.Duration 
 	}
 	var longest time.Duration
 	for _, rule := range rules {
-		if !rule.Disabled && applies(rule) {
+		if !rule.Disabled && applies(rule) && !otherServices()[rule.Name] {
 			longest = max(longest, rule.Budget)
 		}
 	}
 	return longest
 }
+
+// otherServices returns the names of the built-in rules for services that the provider never calls. A rule that
+// lists no service, because its codes belong to one, starts with that service's name.
+var otherServices = sync.OnceValue(func() map[string]bool {
+	called := []string{"aws"}
+	for _, service := range awsclient.Services() {
+		called = append(append(called, service.ID), service.Keys...)
+	}
+	other := map[string]bool{}
+	for _, rule := range awsretry.Rules() {
+		prefix, _, _ := strings.Cut(rule.Name, "-")
+		other[rule.Name] = !rule.Hold && !slices.ContainsFunc(append(rule.Services, prefix), func(name string) bool { return slices.Contains(called, name) })
+	}
+	for _, rule := range retry.TransportRules() {
+		delete(other, rule.Name)
+	}
+	return other
+})
 
 func (r *managed[T]) readLag() time.Duration {
 	return r.longestBudget(func(rule retry.Rule) bool { return rule.Family == awsretry.FamilyReadAfterWrite && rule.AfterWrite })
