@@ -1,17 +1,17 @@
 package redact
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
 
 // In these texts, « and » enclose what must be hidden.
+var hidden = regexp.MustCompile(`«[^»]*»`)
+
 func expect(t *testing.T, marked string) {
 	t.Helper()
-	text, want := strings.NewReplacer("«", "", "»", "").Replace(marked), marked
-	for strings.Contains(want, "«") {
-		want = want[:strings.Index(want, "«")] + Mark + want[strings.Index(want, "»")+len("»"):]
-	}
+	text, want := strings.NewReplacer("«", "", "»", "").Replace(marked), hidden.ReplaceAllString(marked, Mark)
 	if got := Text(text); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	} else if again := Text(got); again != got {

@@ -57,7 +57,8 @@ func clean(text string) string {
 
 func mayHaveEscapes(text string) bool {
 	for i := range len(text) {
-		if text[i] == '\x1b' || text[i] == 'm' && i > 0 && isDigit(text[i-1]) && strings.Contains(text[max(i-16, 0):i], "[") {
+		if text[i] == '\x1b' || text[i] == 'm' && i > 0 && isDigit(text[i-1]) && strings.Contains(text[max(i-16, 0):i], "[") &&
+			!strings.Contains(text[i:min(i+len("m00s elapsed"), len(text))], "s elapsed") {
 			return true
 		}
 	}

@@ -101,7 +101,7 @@ func cutPrefixes(text string) (stream, rest string) {
 	}
 	for range 8 {
 		trimmed := strings.TrimLeft(text, " \t")
-		if first, _ := utf8.DecodeRuneInString(trimmed); first >= utf8.RuneSelf {
+		if !mayHavePrefix(trimmed) {
 			break
 		}
 		// No prefix is longer, and a search takes time by the length of the text.
@@ -120,6 +120,15 @@ func cutPrefixes(text string) (stream, rest string) {
 		}
 	}
 	return stream, text
+}
+
+// mayHavePrefix spares the patterns a box's edge, and most words and addresses.
+func mayHavePrefix(text string) bool {
+	word, rest, _ := strings.Cut(text, " ")
+	if word == "" || word[0] < 'a' {
+		return word != ""
+	}
+	return word[0] < utf8.RuneSelf && (word[0] == 't' && !strings.Contains(word, "_") || strings.HasPrefix(strings.TrimLeft(rest, " "), "|"))
 }
 
 // unfold undoes a paste that joined all the lines of a box into one.

@@ -51,8 +51,7 @@ var progressWords = [...]struct {
 }
 
 var (
-	// stepSubject matches what stands before those words.
-	stepSubject = regexp.MustCompile(`^(` + address + `)(?: \(deposed[^)]*\))?$`)
+	wholeAddress = regexp.MustCompile(`^` + address + `$`)
 
 	// betweenRuns matches a line that no run prints between its first step and its
 	// errors, and beforeChanges one that none prints after its first change or error.
@@ -79,12 +78,10 @@ func parseProgress(text string) (progress, bool) {
 			if !ok {
 				continue
 			}
-			if m := stepSubject.FindStringSubmatch(text[:len(text)-len(rest)-len(": ")]); m != nil {
-				p := progress{address: strings.Clone(m[1]), phase: words.phase, stage: words.stage}
-				p.id, p.spent = parseDetails(details)
-				return p, true
-			}
-			return progress{}, false
+			subject, _, _ := strings.Cut(text[:len(text)-len(rest)-len(": ")], " (deposed")
+			p := progress{address: strings.Clone(subject), phase: words.phase, stage: words.stage}
+			p.id, p.spent = parseDetails(details)
+			return p, strings.Contains(subject, ".") && (!strings.Contains(subject, " ") || wholeAddress.MatchString(subject))
 		}
 	}
 	return progress{}, false

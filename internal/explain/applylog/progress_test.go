@@ -102,8 +102,8 @@ func (n *numbered) Read(p []byte) (int, error) {
 func TestProgressIsFollowedInBoundedMemory(t *testing.T) {
 	var early, late heapProbe
 	format := "[unit-%[1]d] a_b.c[%[1]d]: Destroying... [id=" + strings.Repeat("x", 2000) + "]\n"
-	for e := range Errors(io.MultiReader(&numbered{format, 0, 10}, &early, &numbered{format, 10, 10_000}, &late), nil) {
-		t.Errorf("found %+v", e)
+	for e, err := range Errors(io.MultiReader(&numbered{format, 0, 10}, &early, &numbered{format, 10, 10_000}, &late), nil) {
+		t.Errorf("found %+v, %v", e, err)
 	}
 	if growth := late.bytes - early.bytes; growth > 12<<20 {
 		t.Errorf("the heap grew by %d bytes", growth)

@@ -102,6 +102,7 @@ func FuzzErrors(f *testing.F) {
 	for _, log := range layouts() {
 		f.Add([]byte(log))
 	}
+	f.Add([]byte(debug("stderr", "Error: a\n") + summary("Error: a\n", "b") + "time=1 level=stdout prefix=b msg=a_b.c: Creating...\n" + `{"level":"error","msg":"a\nError: b"}`))
 	f.Add([]byte("\xff\xfeE\x00r\x00r\x00o\x00r\x00:\x00 \x00x\x00\r\x00\r"))
 	f.Add([]byte("* a_b.c: 2 errors occurred: * api error A: b * api error B: c\r\r{\n \"a\"\n}"))
 	f.Fuzz(func(t *testing.T, log []byte) {
@@ -131,7 +132,7 @@ func BenchmarkQuietLog(b *testing.B) {
 	const size = 8 << 20
 	b.SetBytes(size)
 	for b.Loop() {
-		for e, err := range Errors(repeated("2026-01-05T10:00:00.0000000Z aws_vpc.main: Still creating... [10s elapsed]\n", size), nil) {
+		for e, err := range Errors(repeated("2026-01-05T10:00:00.0000000Z aws_vpc.main: Still creating... [1m10s elapsed]\n", size), nil) {
 			b.Fatalf("found %+v, %v", e, err)
 		}
 	}
