@@ -22,7 +22,7 @@ func TestCreate(t *testing.T) {
 	forEachKind(t, func(t *testing.T, p *project, k kind) {
 		const absent, tainted, ready = "absent", "tainted", ""
 		refused := step{op: "Create", err: roleLag("CreateFunction")}
-		roleRefused := step{op: "role", err: roleLag("UpdateFunctionConfiguration")}
+		roleRefused := step{op: "role", err: policyLag}
 		notVisible := "operation error IAM: GetRole, https response error StatusCode: 404, RequestID: 1, NoSuchEntity: The role with name x cannot be found."
 		cases := map[string]struct {
 			config string
@@ -31,12 +31,12 @@ func TestCreate(t *testing.T) {
 			status string
 		}{
 			"untroubled": {"", nil, "Create", ready},
-			"refused":    {"", twice(refused), "Create Create Create", ready},
+			"refused":    {`password = "hunter2"`, twice(refused), "Create Create Create password", ready},
 			"throttled":  {"", []step{{op: "Create", err: awsError("CreateFunction", 503, "ThrottlingException", "Rate exceeded")}}, "Create Create", ready},
 			"denied":     {"", []step{{op: "Create", err: denied("CreateFunction")}}, "Create", absent},
 			"unmatched":  {"", []step{{op: "Create", err: "no rule knows this"}}, "Create", absent},
 			"mixed":      {"", []step{{op: "Create", err: roleLag("CreateFunction") + " && " + denied("CreateFunction")}}, "Create", absent},
-			"both_match": {"", []step{{op: "Create", err: roleLag("CreateFunction") + " && " + roleLag("CreateAlias")}}, "Create Create", ready},
+			"both_match": {"", []step{{op: "Create", err: roleLag("CreateFunction") + " && " + roleLag("CreateFunction") + " Twice."}}, "Create Create", ready},
 			"then_final": {"", []step{refused, {op: "Create", err: denied("CreateFunction")}}, "Create Create", absent},
 
 			// The object was made, though the provider returns no state.
@@ -45,20 +45,22 @@ func TestCreate(t *testing.T) {
 			"later_write":  {"", []step{{op: "Create", took: true, err: roleLag("PutFunctionConcurrency")}}, "Create", absent},
 
 			"partial": {
-				"note = \"n\"\nrole = \"r\"\npassword = \"hunter2\"\nzone = \"a\"\nrule { port = 80 }", twice(roleRefused),
-				"Create note role role role password", ready,
+				"note = \"n\"\nrole = \"r\"\nzone = \"a\"\nrule { port = 80 }", twice(roleRefused),
+				"Create note role role role", ready,
 			},
-			"partial_read": {`note = "n"`, []step{{op: "Get", err: notVisible}}, "Create note", ready},
+			"partial_read": {`note = "n"`, []step{{op: "Get", err: "reading the secret (x): couldn't find resource"}}, "Create note", ready},
+			"unreviewed":   {`role = "r"`, []step{{op: "role", err: roleLag("UpdateFunctionConfiguration")}}, "Create role", tainted},
 			"partial_then_final": {
 				"role = \"r\"\npassword = \"p\"",
-				[]step{roleRefused, {op: "role", err: denied("UpdateFunctionConfiguration")}},
+				[]step{roleRefused, {op: "role", err: denied("PutResourcePolicy")}},
 				"Create role role", tainted,
 			},
 			"partial_vanishes": {
-				`role = "r"`,
+				"role = \"r\"\ntimeouts { create = \"1s\" }",
 				[]step{{op: "role", err: roleRefused.err, then: func(o fields) { o["deleted"] = "yes" }}},
 				"Create role", tainted,
 			},
+			"partial_moves":        {`role = "r"`, []step{{op: "role", err: policyLag, then: func(o fields) { o["zone"] = "b" }}}, "Create role", tainted},
 			"partial_failed_later": {`role = "r"`, []step{{op: "role", err: "waiting for function: " + roleLag("CreateFunction")}}, "Create role", tainted},
 			"partial_step_unseen":  {`note = "n"`, []step{{op: "Get", err: roleLag("PublishVersion")}}, "Create note", tainted},
 		}
@@ -70,14 +72,19 @@ func TestCreate(t *testing.T) {
 			"slow": {{op: "Create", err: "this never clears", always: true, during: func() { time.Sleep(600 * time.Millisecond) }}},
 		}
 		for name, c := range cases {
-			config, scripts[name] = append(config, function(name, c.config)), c.script
+			block := function
+			if strings.HasPrefix(name, "partial") {
+				block = secret
+			}
+			config, scripts[name] = append(config, block(name, c.config)), c.script
 		}
 		p.setUp(append(config, function("budget"), function("slow"), function("timeout", `timeouts { create = "300ms" }`))...)
 		p.script(scripts)
 
 		run := p.apply().exits(1).says(
 			`under rule "brief": the budget of 500ms ran out`, "the resource's create timeout passed",
-			"so the object may exist", "the object that the create returned cannot be found", "cannot be assumed by Lambda",
+			`would replace the object because of "zone"`,
+			"so the object may exist", "Done: CreateFunction. Not done: UpdateFunctionConfiguration, and any step after it.", "cannot be assumed by Lambda",
 		).omits("hunter2", "inconsistent", "invalid", "panic")
 
 		state := p.state()
@@ -88,7 +95,6 @@ func TestCreate(t *testing.T) {
 			}
 		}
 		p.wrote("slow", "Create")
-		holds(t, "the password, which no read returns", p.object("partial")["password"], "hunter2")
 		holds(t, "the secret from the first try", state["partial"].Attributes["secret"], "secret for n")
 		holds(t, "the state of a create that was given up", state["partial_then_final"].Attributes["password"], "p")
 		if k != sdk5 {
@@ -100,9 +106,6 @@ func TestCreate(t *testing.T) {
 func TestUpdateAndDelete(t *testing.T) {
 	forEachKind(t, func(t *testing.T, p *project, k kind) {
 		lag := roleLag("UpdateFunctionConfiguration")
-		meanwhile := func(attribute, value string) []step {
-			return []step{{op: "role", err: lag, then: func(o fields) { o[attribute] = value }}}
-		}
 		const oldRole, newRole = `role = "old"`, `role = "new"`
 		extras := "\nrule { port = 80 }\nrule { port = 443 }"
 		if k == framework6 {
@@ -115,23 +118,21 @@ func TestUpdateAndDelete(t *testing.T) {
 		}{
 			"listener": {
 				"listener = \"old\"\n" + oldRole + extras, "listener = \"new\"\n" + newRole + extras,
-				slices.Concat(twice(step{op: "listener", err: lag}), twice(step{op: "role", err: lag})),
-				"DeleteListener listener listener listener role role role",
+				slices.Concat(twice(step{op: "listener", err: awsError("PutFunctionConcurrency", 429, "TooManyRequestsException", "Rate exceeded")}), twice(step{op: "role", err: lag})),
+				"DeleteListener listener DeleteListener listener DeleteListener listener role DeleteListener listener role DeleteListener listener role",
 			},
 			"password": {oldRole + "\npassword = \"old\"", newRole + "\npassword = \"new\"", []step{{op: "role", err: lag}}, "role role password"},
-			"secret":   {oldRole + "\nnote = \"old\"", newRole + "\nnote = \"new\"", []step{{op: "role", err: lag}}, "note role role"},
+			"secret":   {oldRole + "\nnote = \"old\"", newRole + "\nnote = \"new\"", []step{{op: "role", err: lag}}, "note role note role"},
 			"ignored": {
 				oldRole + "\nnote = \"old\"", newRole + "\nnote = \"new\"\nlifecycle { ignore_changes = [note] }",
 				[]step{{op: "role", err: lag}},
 				"role role",
 			},
-			"lost_reply": {oldRole, newRole, []step{{op: "role", took: true, err: awsError("UpdateFunctionConfiguration", 500, "InternalFailure", "Oops")}}, "role"},
-			"warned":     {oldRole, newRole, []step{{op: "role", err: map[bool]string{false: "warning: mind the gap && "}[k == sdk5] + lag}}, "role role"},
-			"drift":      {oldRole, newRole, meanwhile("note", "someone else's"), "role"},
-			"replace":    {oldRole, newRole, meanwhile("zone", "b"), "role"},
-			"gone":       {oldRole, newRole, meanwhile("deleted", "yes"), "role"},
-			"final":      {oldRole, newRole, []step{{op: "role", err: lag}, {op: "role", err: denied("UpdateFunctionConfiguration")}}, "role role"},
-			"at_once":    {oldRole, newRole, []step{{op: "role", err: denied("UpdateFunctionConfiguration")}}, "role"},
+			"lost_reply":   {oldRole, newRole, []step{{op: "role", took: true, err: awsError("UpdateFunctionConfiguration", 500, "InternalFailure", "Oops")}}, "role"},
+			"warned":       {oldRole, newRole, []step{{op: "role", err: map[bool]string{false: "warning: mind the gap && "}[k == sdk5] + lag}}, "role role"},
+			"unrepeatable": {`password = "old"`, `password = "new"`, []step{{op: "Get"}, {op: "Get", err: "reading the function (x): couldn't find resource"}}, "password"},
+			"final":        {oldRole, newRole, []step{{op: "role", err: lag}, {op: "role", err: denied("UpdateFunctionConfiguration")}}, "role role"},
+			"at_once":      {oldRole, newRole, []step{{op: "role", err: denied("UpdateFunctionConfiguration")}}, "role"},
 		}
 		var before, after []string
 		scripts := map[string][]step{
@@ -147,7 +148,7 @@ func TestUpdateAndDelete(t *testing.T) {
 		p.script(scripts)
 
 		run := p.apply().exits(1).says(
-			`would also change "note"`, `would replace the object because of "zone"`, "can no longer be found",
+			`a new plan would still change "password"`, "UpdateFunctionConfiguration may have taken effect",
 		).omits("inconsistent", "invalid", "was lost", "panic")
 
 		state := p.state()
@@ -158,14 +159,12 @@ func TestUpdateAndDelete(t *testing.T) {
 		holds(t, "the listener", p.object("listener")["listener"], "new")
 		holds(t, "the password, which no read returns", p.object("password")["password"], "new")
 		holds(t, "the secret from the first try", state["secret"].Attributes["secret"], "secret for new")
-		holds(t, "the other party's change", p.object("drift")["note"], "someone else's")
 		if k != sdk5 {
 			run.says("Warning: mind the gap")
-			holds(t, "tries that were given the identity", len(p.writes("identity of listener")) >= 4, true)
 		}
 
 		unwrapped := state["at_once"]
-		for _, name := range []string{"drift", "replace", "gone", "final"} {
+		for _, name := range []string{"lost_reply", "final"} {
 			got := maps.Clone(state[name].Attributes)
 			got["id"], got["name"] = "at_once", "at_once"
 			if !reflect.DeepEqual(got, unwrapped.Attributes) || string(state[name].Private) != string(unwrapped.Private) {
@@ -182,13 +181,13 @@ func TestUpdateAndDelete(t *testing.T) {
 			outcomes[line["id"]] = line["stop"]
 		}
 		want := map[any]any{
-			"listener": nil, "password": nil, "secret": nil, "ignored": nil, "lost_reply": nil, "warned": nil, "deleted": nil,
-			"drift": "wider-plan", "replace": "replacement", "gone": "gone", "final": "final", "stuck": "budget",
+			"listener": nil, "password": nil, "secret": nil, "ignored": nil, "warned": nil, "deleted": nil,
+			"lost_reply": "unknown-outcome", "unrepeatable": "incomplete", "final": "final", "stuck": "budget",
 		}
 		if !maps.Equal(outcomes, want) {
 			t.Errorf("stops in the report: got %v, want %v", outcomes, want)
 		}
-		run.says("saved 7 changes and gave up on 5")
+		run.says("saved 6 changes and gave up on 4")
 	})
 }
 
@@ -197,17 +196,17 @@ func TestNewRole(t *testing.T) {
 	p := newProject(t, sdk5)
 	p.setUp(`resource "aws_iam_role" "role" { name = "role" }`,
 		function("refused", `zone = aws_iam_role.role.id`),
-		function("partial", `role = aws_iam_role.role.id`, `password = "hunter2"`))
+		secret("partial", `role = aws_iam_role.role.id`))
 	race := map[string][]step{
 		"refused": {{op: "Create", err: roleLag("CreateFunction")}},
-		"partial": {{op: "role", err: roleLag("UpdateFunctionConfiguration")}},
+		"partial": {{op: "role", err: policyLag}},
 	}
 
 	p.script(race)
 	p.direct("apply", "-auto-approve").exits(1).says("cannot be assumed by Lambda")
 	holds(t, "the partial create without the wrapper", p.state()["partial"].Status, "tainted")
-	p.script(map[string][]step{"partial": {{op: "Delete", err: awsError("DeleteFunction", 429, "TooManyRequestsException", "Rate exceeded")}}})
-	p.wrapped("destroy", "-auto-approve").succeeds().says("delete of aws_lambda_function [id=partial] went through")
+	p.script(map[string][]step{"partial": {{op: "Delete", err: awsError("DeleteSecret", 429, "TooManyRequestsException", "Rate exceeded")}}})
+	p.wrapped("destroy", "-auto-approve").succeeds().says("delete of aws_secretsmanager_secret [id=partial] went through")
 
 	p.script(race)
 	run := p.command(p.self, "exec", "--report", "../report.jsonl", "--", p.cli, "apply", "-auto-approve").succeeds().says(
@@ -215,21 +214,20 @@ func TestNewRole(t *testing.T) {
 		"went through after 2 attempts", "saved 2 changes that would have failed")
 	holds(t, "progress on stdout", strings.Contains(run.stdout.String(), "settle:"), false)
 	p.wrote("refused", "Create Create")
-	p.wrote("partial", "Create role role password")
+	p.wrote("partial", "Create role role")
 	p.direct("plan", "-detailed-exitcode").succeeds()
 
 	lines := p.report()
 	holds(t, "report lines, with that of the earlier run", len(lines), 3)
-	for _, line := range lines[1:] {
-		for key, want := range map[string]any{
-			"directory": p.dir, "resource_type": "aws_lambda_function", "phase": "create", "rule": "lambda-role-not-assumable",
-			"family": "iam", "service": "Lambda", "code": "InvalidParameterValueException", "attempts": 2.0,
-			"budget_seconds": 120.0, "outcome": "succeeded",
-		} {
-			holds(t, key, line[key], want)
-		}
-		holds(t, "waited_seconds is positive", line["waited_seconds"].(float64) > 0, true)
+	line := lines[slices.IndexFunc(lines, func(line map[string]any) bool { return line["resource_type"] == "aws_lambda_function" })]
+	for key, want := range map[string]any{
+		"directory": p.dir, "resource_type": "aws_lambda_function", "phase": "create", "rule": "lambda-role-not-assumable",
+		"family": "iam", "service": "Lambda", "code": "InvalidParameterValueException", "attempts": 2.0,
+		"budget_seconds": 120.0, "outcome": "succeeded",
+	} {
+		holds(t, key, line[key], want)
 	}
+	holds(t, "waited_seconds is positive", line["waited_seconds"].(float64) > 0, true)
 }
 
 func TestAnotherCloud(t *testing.T) {
@@ -261,14 +259,14 @@ func TestTerraformTest(t *testing.T) {
 
 func TestPanicInTheRelayLosesNothing(t *testing.T) {
 	p := newProject(t, sdk5)
-	p.setUp(function("done"), function("partial", `role = "r"`), function("bystander"))
+	p.setUp(function("done"), secret("partial", `role = "r"`), function("bystander"))
 
 	p.script(map[string][]step{"done": {{op: "Create", err: roleLag("CreateFunction")}}})
 	p.wrapped("apply", "-auto-approve", "-target=aws_lambda_function.done").with("TEST_PANIC_ON=went through").succeeds().says("panic: trapped")
 	holds(t, "the completed create in state", p.state()["done"].Attributes["id"], "done")
 
-	p.script(map[string][]step{"partial": {{op: "role", err: roleLag("UpdateFunctionConfiguration")}}})
-	p.apply().with("TEST_PANIC_ON=is waiting").exits(1).says("panic: trapped", "cannot be assumed")
+	p.script(map[string][]step{"partial": {{op: "role", err: policyLag}}})
+	p.apply().with("TEST_PANIC_ON=is waiting").exits(1).says("panic: trapped", "unsupported principal")
 	holds(t, "the partial create in state", p.state()["partial"].Status, "tainted")
 	holds(t, "the other create in state", p.state()["bystander"].Attributes["id"], "bystander")
 }

@@ -173,6 +173,10 @@ func roleLag(operation string) string {
 	return awsError(operation, 400, "InvalidParameterValueException", "The role defined for the function cannot be assumed by Lambda.")
 }
 
+// policyLag is one too, for the role of a [secret].
+const policyLag = "operation error Secrets Manager: PutResourcePolicy, https response error StatusCode: 400, RequestID: 1, " +
+	"MalformedPolicyDocumentException: This resource policy contains an unsupported principal."
+
 func denied(operation string) string {
 	return awsError(operation, 403, "AccessDeniedException", "User is not authorized to perform this.")
 }

@@ -88,7 +88,7 @@ func TestNestedRuns(t *testing.T) {
 	p.script(map[string][]step{"inner": {{op: "Create", err: roleLag("CreateFunction")}}})
 	p.apply().succeeds()
 	p.wrote("inner", "Create Create")
-	holds(t, "the outer run's version", p.object("outer")["version"], "1.0.0")
+	holds(t, "the outer run's version", p.object("outer")["version"], reviewed)
 	holds(t, "the inner run's version", p.object("inner")["version"], "2.0.0")
 }
 

@@ -23,10 +23,13 @@ import (
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH
 
+// reviewed is a version of hashicorp/aws whose part-done changes can be finished.
+const reviewed = "6.0.0"
+
 var findCLI = sync.OnceValues(func() (tfcli.CLI, error) { return tfcli.Find(context.Background()) })
 
 // project is a configuration with a cloud and a provider mirror of its own. The
-// mirror has hashicorp/aws and example/other, each in versions 1.0.0 and 2.0.0.
+// mirror has hashicorp/aws and example/other, each in versions 1.0.0, 2.0.0 and [reviewed].
 type project struct {
 	*cloud
 	t         *testing.T
@@ -55,7 +58,7 @@ func newProject(t *testing.T, k kind) *project {
 	}
 	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
 		for _, source := range []string{"hashicorp/aws", "example/other"} {
-			for _, version := range []string{"1.0.0", "2.0.0"} {
+			for _, version := range []string{"1.0.0", "2.0.0", reviewed} {
 				// A script keeps the package small, and so its checksum quick.
 				name := filepath.Base(source)
 				p.write(filepath.Join("../mirror", host, source, version, platform, "terraform-provider-"+name+"_v"+version),
@@ -78,7 +81,7 @@ func newProject(t *testing.T, k kind) *project {
     budget  = "1m"
   }
 }`)
-	p.write("versions.tf", requiring("1.0.0"))
+	p.write("versions.tf", requiring(reviewed))
 	return p
 }
 
@@ -88,7 +91,16 @@ func requiring(constraint string) string {
 
 // function returns a resource that is named alike in the configuration and in the cloud.
 func function(name string, lines ...string) string {
-	return fmt.Sprintf("resource \"aws_lambda_function\" %q {\n  name = %q\n  %s\n}\n", name, name, strings.Join(lines, "\n  "))
+	return declare("aws_lambda_function", name, lines...)
+}
+
+// secret is like function, but of a type whose create can be finished from a refused role.
+func secret(name string, lines ...string) string {
+	return declare("aws_secretsmanager_secret", name, lines...)
+}
+
+func declare(resourceType, name string, lines ...string) string {
+	return fmt.Sprintf("resource %q %q {\n  name = %q\n  %s\n}\n", resourceType, name, name, strings.Join(lines, "\n  "))
 }
 
 func must(t *testing.T, err error) {

@@ -49,16 +49,16 @@ func (fwProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 func (fwProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var region types.String
 	resp.Diagnostics = req.Config.GetAttribute(ctx, path.Root("region"), &region)
-	resp.ResourceData = client{region.ValueString()}
+	resp.ResourceData = client{region: region.ValueString()}
 }
 
 func (fwProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
-func (p fwProvider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{
-		func() resource.Resource { return &fwResource{kind: p.kind, typeName: p.name + "_iam_role"} },
-		func() resource.Resource { return &fwResource{kind: p.kind, typeName: p.name + "_lambda_function"} },
+func (p fwProvider) Resources(context.Context) (resources []func() resource.Resource) {
+	for suffix, a := range apis {
+		resources = append(resources, func() resource.Resource { return &fwResource{api: a, kind: p.kind, typeName: p.name + suffix} })
 	}
+	return resources
 }
 
 func (p fwProvider) Actions(context.Context) []func() action.Action {
@@ -84,7 +84,8 @@ func (fwAction) Invoke(_ context.Context, _ action.InvokeRequest, resp *action.I
 
 // fwResource fails unless its private data comes back to it in every call.
 type fwResource struct {
-	client
+	client   client
+	api      api
 	kind     kind
 	typeName string
 }
@@ -139,7 +140,11 @@ func fail(diags *diag.Diagnostics, err error) bool {
 		if warning, ok := strings.CutPrefix(text, "warning: "); ok {
 			diags.AddWarning(warning, "")
 		} else {
-			diags.AddError("The call failed", text)
+			summary, detail, _ := strings.Cut(text, "): ")
+			if detail != "" {
+				summary += ")"
+			}
+			diags.AddError(summary, detail)
 		}
 	}
 	return err != nil
@@ -158,7 +163,7 @@ func carried(ctx context.Context, private privateData) error {
 
 func (r *fwResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	want := fieldsOf(ctx, req.Plan.GetAttribute)
-	if fail(&resp.Diagnostics, r.create(want)) {
+	if fail(&resp.Diagnostics, r.client.in(ctx, r.api).create(want)) {
 		return
 	}
 	resp.State.Raw = req.Plan.Raw
@@ -171,12 +176,12 @@ func (r *fwResource) Create(ctx context.Context, req resource.CreateRequest, res
 
 func (r *fwResource) finish(ctx context.Context, have, want fields, state *tfsdk.State, diags *diag.Diagnostics) (secret string) {
 	secret = have["secret"]
-	err := r.update(have, want, func(generated string) {
+	err := r.client.in(ctx, r.api).update(have, want, func(generated string) {
 		secret = generated
 		state.SetAttribute(ctx, path.Root("secret"), generated)
 	})
 	if !fail(diags, err) {
-		_, err = r.send(call{Op: "Get", Name: want["name"]})
+		_, err = r.client.in(ctx, r.api).get(want["name"])
 		fail(diags, err)
 	}
 	return secret
@@ -186,7 +191,7 @@ func (r *fwResource) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	if fail(&resp.Diagnostics, carried(ctx, req.Private)) {
 		return
 	}
-	object, err := r.send(call{Op: "Get", Name: fieldsOf(ctx, req.State.GetAttribute)["name"]})
+	object, err := r.client.in(ctx, r.api).send(call{Op: "Get", Name: fieldsOf(ctx, req.State.GetAttribute)["name"]})
 	if fail(&resp.Diagnostics, err) {
 		return
 	}
@@ -213,7 +218,7 @@ func (r *fwResource) Update(ctx context.Context, req resource.UpdateRequest, res
 		// A CLI older than Terraform 1.12 keeps no identity, but the relay's own calls must.
 		resp.Identity.SetAttribute(ctx, path.Root("name"), want["name"])
 	} else {
-		_, _ = r.send(call{Op: "Seen", Name: "identity of " + want["name"]})
+		_, _ = r.client.in(ctx, r.api).send(call{Op: "Seen", Name: "identity of " + want["name"]})
 	}
 	secret := r.finish(ctx, fieldsOf(ctx, req.State.GetAttribute), want, &resp.State, &resp.Diagnostics)
 	if !resp.Diagnostics.HasError() {
@@ -224,7 +229,7 @@ func (r *fwResource) Update(ctx context.Context, req resource.UpdateRequest, res
 
 func (r *fwResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	if !fail(&resp.Diagnostics, carried(ctx, req.Private)) {
-		_, err := r.send(call{Op: "Delete", Name: fieldsOf(ctx, req.State.GetAttribute)["name"]})
+		_, err := r.client.in(ctx, r.api).send(call{Op: "Delete", Name: fieldsOf(ctx, req.State.GetAttribute)["name"]})
 		fail(&resp.Diagnostics, err)
 	}
 }

@@ -15,15 +15,19 @@ import (
 )
 
 func serveSDK(name string) {
-	plugin.Serve(&plugin.ServeOpts{ProviderFunc: func() *schema.Provider {
+	resources := map[string]*schema.Resource{}
+	for suffix, a := range apis {
+		resources[name+suffix] = sdkResource(a)
+	}
+	plugin.Serve(&plugin.ServeOpts{ProviderAddr: "registry.terraform.io/test/" + name, ProviderFunc: func() *schema.Provider {
 		return &schema.Provider{
 			Schema:       map[string]*schema.Schema{"region": {Type: schema.TypeString, Optional: true}},
-			ResourcesMap: map[string]*schema.Resource{name + "_iam_role": sdkResource(), name + "_lambda_function": sdkResource()},
+			ResourcesMap: resources,
 			ConfigureContextFunc: func(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 				region := d.Get("region").(string)
 				if file, ok := strings.CutPrefix(region, "file:"); ok {
 					content, err := os.ReadFile(file)
-					return client{string(content)}, diag.FromErr(err)
+					return client{region: string(content)}, diag.FromErr(err)
 				}
 				if region == "hangs" {
 					stopped, _ := schema.StopContext(ctx) //nolint:staticcheck // SDKv2 has no other way to hear of Stop.
@@ -31,13 +35,13 @@ func serveSDK(name string) {
 					<-stopped.Done()
 					return nil, diag.Errorf("gave up on the credentials")
 				}
-				return client{region}, nil
+				return client{region: region}, nil
 			},
 		}
 	}})
 }
 
-func sdkResource() *schema.Resource {
+func sdkResource(a api) *schema.Resource {
 	attributes := map[string]*schema.Schema{
 		"secret": {Type: schema.TypeString, Computed: true, Sensitive: true},
 		"rule": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
@@ -63,7 +67,7 @@ func sdkResource() *schema.Resource {
 			}
 			return nil
 		},
-		CreateContext: sdkStep(func(c client, d *schema.ResourceData) error {
+		CreateContext: sdkStep(a, func(c client, d *schema.ResourceData) error {
 			_, want := sdkChange(d)
 			if err := c.create(want); err != nil {
 				return err
@@ -71,18 +75,18 @@ func sdkResource() *schema.Resource {
 			d.SetId(want["name"])
 			return sdkUpdate(c, d)
 		}),
-		ReadContext:   sdkStep(sdkRead),
-		UpdateContext: sdkStep(sdkUpdate),
-		DeleteContext: sdkStep(func(c client, d *schema.ResourceData) error {
+		ReadContext:   sdkStep(a, sdkRead),
+		UpdateContext: sdkStep(a, sdkUpdate),
+		DeleteContext: sdkStep(a, func(c client, d *schema.ResourceData) error {
 			_, err := c.send(call{Op: "Delete", Name: d.Id()})
 			return err
 		}),
 	}
 }
 
-func sdkStep(step func(client, *schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+func sdkStep(a api, step func(client, *schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(ctx context.Context, d *schema.ResourceData, meta any) (diags diag.Diagnostics) {
-		c, name := meta.(client), d.Get("name").(string)
+		c, name := meta.(client).in(ctx, a), d.Get("name").(string)
 		// SDKv2 cancels the context when it gets the Stop RPC.
 		defer context.AfterFunc(ctx, func() { _, _ = c.send(call{Op: "Seen", Name: "stop of " + name}) })()
 		for _, text := range errorsIn(step(c, d)) {
@@ -106,7 +110,11 @@ func sdkUpdate(c client, d *schema.ResourceData) error {
 	if err := c.update(have, want, func(secret string) { _ = d.Set("secret", secret) }); err != nil {
 		return err
 	}
-	return sdkRead(c, d)
+	object, err := c.get(d.Id())
+	if err != nil {
+		return err
+	}
+	return sdkSet(d, object)
 }
 
 func sdkRead(c client, d *schema.ResourceData) error {
@@ -118,6 +126,10 @@ func sdkRead(c client, d *schema.ResourceData) error {
 		d.SetId("")
 		return nil
 	}
+	return sdkSet(d, object)
+}
+
+func sdkSet(d *schema.ResourceData, object fields) error {
 	for _, name := range readAttributes {
 		_ = d.Set(name, object[name])
 	}

@@ -4,6 +4,7 @@ package relay_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -31,10 +32,10 @@ var (
 	readAttributes   = []string{"name", "zone", "note", "listener", "role"}
 )
 
-var providerVersion string
+var providerName, providerVersion string
 
 func serveProvider(k kind, name, version string) {
-	providerVersion = version
+	providerName, providerVersion = name, version
 	alive, err := http.Get(os.Getenv("TEST_CLOUD") + "/alive")
 	if err != nil {
 		log.Fatal(err)
@@ -52,11 +53,18 @@ func serveProvider(k kind, name, version string) {
 }
 
 // client is what both SDKs' resources are made of.
-type client struct{ region string }
+type client struct {
+	region string
+	api    api
+	ctx    context.Context // of the RPC, whose id the log needs
+}
+
+func (c client) in(ctx context.Context, a api) client { return client{c.region, a, ctx} }
 
 func (c client) send(in call) (fields, error) {
 	in.Region, in.Version = c.region, providerVersion
 	body, _ := json.Marshal(in)
+	answered := c.logCall(in.Op, body)
 	response, err := http.Post(os.Getenv("TEST_CLOUD")+"/call", "application/json", bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -66,6 +74,7 @@ func (c client) send(in call) (fields, error) {
 	if err := json.NewDecoder(response.Body).Decode(&out); err != nil {
 		return nil, err
 	}
+	answered(out)
 	switch out.Err {
 	case "":
 		return out.Object, nil
@@ -73,6 +82,15 @@ func (c client) send(in call) (fields, error) {
 		panic("the test provider crashed")
 	}
 	return nil, errors.New(out.Err)
+}
+
+// get fails if the object is missing, as the read at the end of a change does.
+func (c client) get(name string) (fields, error) {
+	object, err := c.send(call{Op: "Get", Name: name})
+	if object == nil && err == nil {
+		err = errors.New("reading the object (" + name + "): couldn't find resource")
+	}
+	return object, err
 }
 
 func (c client) create(want fields) error {

@@ -13,13 +13,13 @@ import (
 // state, and another is in flight until finish is called.
 func waiting(t *testing.T, p *project) (run *process, finish func()) {
 	t.Helper()
-	p.setUp(function("sleeper", `role = "r"`), function("in_flight"))
+	p.setUp(secret("sleeper", `role = "r"`), function("in_flight"))
 	p.write("../fast.hcl", "min_wait = \"1h\"\nmax_wait = \"1h\"\nfamily {\n name = \"iam\"\n budget = \"2h\"\n}\n")
 	release := make(chan struct{})
 	finish = sync.OnceFunc(func() { close(release) })
 	t.Cleanup(finish)
 	p.script(map[string][]step{
-		"sleeper":   {{op: "role", err: roleLag("UpdateFunctionConfiguration")}},
+		"sleeper":   {{op: "role", err: policyLag}},
 		"in_flight": {{op: "Create", err: roleLag("CreateFunction"), during: func() { <-release }}},
 	})
 	run = p.apply().with("TMPDIR=" + p.scratch()).start()
@@ -114,8 +114,8 @@ func TestKilledWrapperLeavesNoChild(t *testing.T) {
 
 func TestProviderCrashIsShown(t *testing.T) {
 	p := newProject(t, framework6)
-	p.setUp(function("partial", `role = "r"`))
-	p.script(map[string][]step{"partial": {{op: "role", err: roleLag("UpdateFunctionConfiguration")}, {op: "role", err: "crash"}}})
+	p.setUp(secret("partial", `role = "r"`))
+	p.script(map[string][]step{"partial": {{op: "role", err: policyLag}, {op: "role", err: "crash"}}})
 	p.apply().exits(1).says("hashicorp/aws crashed", "panic: the test provider crashed", "goroutine ", "may have taken effect")
 	holds(t, "the partial create in state", p.state()["partial"].Status, "tainted")
 }

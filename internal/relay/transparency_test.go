@@ -76,7 +76,7 @@ func TestProviderLogs(t *testing.T) {
 	target("c").with("TF_LOG=ERROR").succeeds().omits(line)
 }
 
-func TestOneChildPerConfiguration(t *testing.T) {
+func TestEachConfigurationHasItsOwnProcess(t *testing.T) {
 	p := newProject(t, framework6)
 	regions := map[string]string{"a": "east", "b": "west", "c": "north", "twin": "east"}
 	var config []string
@@ -88,8 +88,8 @@ func TestOneChildPerConfiguration(t *testing.T) {
 	for alias, region := range regions {
 		holds(t, "the region of "+alias, p.object(alias)["region"], region)
 	}
-	if started, _ := p.processes(); started < 3 || started > 3+1 {
-		t.Errorf("%d processes were started for three configurations", started)
+	if started, _ := p.processes(); started < 2*4 || started > 2*4+1 {
+		t.Errorf("%d processes were started for the plan and the apply of four configurations", started)
 	}
 	p.noProviderLeft()
 }
