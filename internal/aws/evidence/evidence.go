@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// How old a look may be. A certificate that is in order seldom stops being so.
+	// How old a lookup may be. A certificate that is in order seldom stops being so.
 	freshPending = time.Second
 	freshMissing = 3 * time.Second
 	freshInOrder = 30 * time.Second
@@ -31,14 +31,14 @@ const (
 )
 
 // Inspector gathers evidence for one provider instance. It is safe for
-// concurrent use, and one look serves all calls that name the certificate.
+// concurrent use, and one lookup serves all calls that name the certificate.
 type Inspector struct {
 	source source
 	cache  cache
 }
 
-// New returns an inspector that looks through the given clients. They must not
-// retry: a look that fails is simply done without.
+// New returns an inspector that asks through the given clients. They must not
+// retry: a lookup that fails is simply done without.
 func New(acmIn func(region string) ACM, iam func() IAM) *Inspector {
 	return &Inspector{source: source{acm: acmIn, iam: iam}}
 }
@@ -65,8 +65,8 @@ func (in *Inspector) Inspect(request awsretry.Request) (subject string, evidence
 	}
 }
 
-// weigh returns the gravest finding among the certificates of one call. It looks
-// at them side by side, so that the time for slow looks does not add up.
+// weigh returns the gravest finding among the certificates of one call. It asks
+// about them side by side, so that the time for slow lookups does not add up.
 func (in *Inspector) weigh(ctx context.Context, uses []use, q retry.Question) retry.Finding {
 	findings := make([]retry.Finding, len(uses))
 	var others sync.WaitGroup
@@ -103,19 +103,19 @@ func (in *Inspector) examine(ctx context.Context, u use, q retry.Question) retry
 	if f, wrong := u.wrongRegion(ref); wrong {
 		return f
 	}
-	seen := in.cache.look(ctx, ref, in.source.fetch, func(s sighting) bool { return serves(s, u, q) })
+	seen := in.cache.get(ctx, ref, in.source.fetch, func(s lookup) bool { return serves(s, u, q) })
 	f := u.judge(seen)
 	switch {
 	case f.Verdict == retry.Never && seen.began.Before(q.FirstRefusal):
-		return retry.Finding{Recheck: shortestRest} // the new look failed, and an old one cannot end a wait
+		return retry.Finding{Recheck: shortestRest} // the new lookup failed, and an old one cannot end a wait
 	case f.Recheck > 0 && !serves(seen, u, q):
 		f.Recheck = shortestRest
 	}
 	return f
 }
 
-// serves reports whether an earlier look is recent enough to answer q.
-func serves(s sighting, u use, q retry.Question) bool {
+// serves reports whether an earlier lookup is recent enough to answer q.
+func serves(s lookup, u use, q retry.Question) bool {
 	age := s.age()
 	switch verdict := u.judge(s).Verdict; {
 	case verdict == retry.Never:
@@ -125,7 +125,7 @@ func serves(s sighting, u use, q retry.Question) bool {
 	case s.missing():
 		return age < freshMissing
 	}
-	// A refusal casts doubt on all but a look made moments before it.
+	// A refusal casts doubt on all but a lookup made moments before it.
 	return age < freshInOrder && s.began.After(q.FirstRefusal.Add(-freshMissing))
 }
 
@@ -136,7 +136,7 @@ func (in *Inspector) holders(ctx context.Context, id string, q retry.Question) r
 	if !ok || q.Rule.Family != awsretry.FamilyInUse {
 		return retry.Finding{}
 	}
-	seen := in.cache.look(ctx, ref, in.source.fetch, func(s sighting) bool {
+	seen := in.cache.get(ctx, ref, in.source.fetch, func(s lookup) bool {
 		return !s.began.Before(q.FirstRefusal) && s.age() < freshInOrder
 	})
 	if len(seen.certificate.inUseBy) == 0 {

@@ -70,7 +70,7 @@ func (w world) ask(t *testing.T, q retry.Question, certificates ...string) retry
 	return ask(t.Context(), q)
 }
 
-func (w world) counts() (tries, looks int) {
+func (w world) counts() (tries, lookups int) {
 	return w.Count(simulator.ELBv2, "CreateListener"), w.Count(simulator.ACM, "DescribeCertificate")
 }
 
@@ -88,7 +88,7 @@ func wantStop(t *testing.T, err error, stop retry.Stop, within time.Duration, sa
 }
 
 func TestWaits(t *testing.T) {
-	inWorld(t, "one look serves a crowd", func(t *testing.T, w world) {
+	inWorld(t, "one lookup serves a crowd", func(t *testing.T, w world) {
 		cert := w.Seed(simulator.Certificate{})
 		w.SetLag(cert.ARN, simulator.Lag{For: 20 * time.Second})
 		var group sync.WaitGroup
@@ -100,11 +100,11 @@ func TestWaits(t *testing.T) {
 			})
 		}
 		group.Wait()
-		if tries, looks := w.counts(); looks != 1 || tries > 60+15 {
-			t.Errorf("%d tries and %d looks", tries, looks)
+		if tries, lookups := w.counts(); lookups != 1 || tries > 60+15 {
+			t.Errorf("%d tries and %d lookups", tries, lookups)
 		}
 	})
-	inWorld(t, "one slow look serves a crowd", func(t *testing.T, w world) {
+	inWorld(t, "one slow lookup serves a crowd", func(t *testing.T, w world) {
 		cert := w.Seed(simulator.Certificate{Validation: simulator.Delay{For: time.Minute}})
 		w.Configure(func(c *simulator.Config) { c.Latency = 2 * time.Second })
 		start := time.Now()
@@ -113,18 +113,18 @@ func TestWaits(t *testing.T) {
 			group.Go(func() { w.ask(t, retry.Question{}, cert.ARN) })
 		}
 		group.Wait()
-		if _, looks := w.counts(); looks != 1 {
-			t.Errorf("%d looks in %v", looks, time.Since(start))
+		if _, lookups := w.counts(); lookups != 1 {
+			t.Errorf("%d lookups in %v", lookups, time.Since(start))
 		}
 	})
-	inWorld(t, "mute looks at several certificates do not add up", func(t *testing.T, w world) {
+	inWorld(t, "mute lookups of several certificates do not add up", func(t *testing.T, w world) {
 		first, second, start := w.Seed(simulator.Certificate{}), w.Seed(simulator.Certificate{}), time.Now()
 		w.Inject(simulator.Fault{Service: simulator.ACM, Effect: simulator.Hang})
 		if w.ask(t, retry.Question{}, first.ARN, second.ARN); time.Since(start) > 5*time.Second {
 			t.Errorf("took %v", time.Since(start))
 		}
 	})
-	inWorld(t, "two looks far apart prove no absence", func(t *testing.T, w world) {
+	inWorld(t, "two lookups far apart prove no absence", func(t *testing.T, w world) {
 		const id = "arn:aws:iam::123456789012:server-certificate/late"
 		w.ask(t, retry.Question{}, id)
 		time.Sleep(time.Minute)
@@ -133,7 +133,7 @@ func TestWaits(t *testing.T) {
 			t.Errorf("found %+v", found)
 		}
 	})
-	inWorld(t, "a pending certificate holds the call, through a failed look", func(t *testing.T, w world) {
+	inWorld(t, "a pending certificate holds the call, through a failed lookup", func(t *testing.T, w world) {
 		cert := w.Seed(simulator.Certificate{Validation: simulator.Delay{For: 7 * time.Minute}})
 		w.Inject(simulator.Fault{Service: simulator.ACM, Skip: 5, Times: 2, Effect: simulator.Throttled})
 		err := w.listen(t.Context(), 443, cert.ARN)
@@ -163,12 +163,12 @@ func TestWaits(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	inWorld(t, "a denied look is tried once, and named", func(t *testing.T, w world) {
+	inWorld(t, "a denied lookup is tried once, and named", func(t *testing.T, w world) {
 		cert := w.Seed(simulator.Certificate{Status: acmtypes.CertificateStatusRevoked})
 		w.Inject(simulator.Fault{Service: simulator.ACM, Effect: simulator.Denied})
 		wantStop(t, w.listen(t.Context(), 443, cert.ARN), retry.StopBudget, 5*time.Minute+time.Second, "acm:DescribeCertificate")
-		if _, looks := w.counts(); looks > 2 {
-			t.Errorf("%d looks", looks)
+		if _, lookups := w.counts(); lookups > 2 {
+			t.Errorf("%d lookups", lookups)
 		}
 	})
 	inWorld(t, "a mute source delays the call by seconds", func(t *testing.T, w world) {
@@ -178,7 +178,7 @@ func TestWaits(t *testing.T) {
 			t.Errorf("after %v: %v", time.Since(start), err)
 		}
 	})
-	inWorld(t, "a look from before the refusal ends nothing", func(t *testing.T, w world) {
+	inWorld(t, "a lookup from before the refusal ends nothing", func(t *testing.T, w world) {
 		cert := w.Seed(simulator.Certificate{Status: acmtypes.CertificateStatusRevoked})
 		w.Inject(simulator.Fault{Service: simulator.ACM, Skip: 1, Effect: simulator.ServerError})
 		time.AfterFunc(time.Minute, func() { w.SetStatus(cert.ARN, acmtypes.CertificateStatusIssued) })
@@ -217,7 +217,7 @@ func TestStops(t *testing.T) {
 			wantStop(t, w.listen(t.Context(), 443, id), retry.StopEvidence, 27*time.Second, id+" does not exist")
 		})
 	}
-	inWorld(t, "in time despite throttled looks", func(t *testing.T, w world) {
+	inWorld(t, "in time despite throttled lookups", func(t *testing.T, w world) {
 		cert := w.Seed(simulator.Certificate{Status: acmtypes.CertificateStatusRevoked})
 		w.Inject(simulator.Fault{Service: simulator.ACM, Times: 2, Effect: simulator.Throttled})
 		wantStop(t, w.listen(t.Context(), 443, cert.ARN), retry.StopEvidence, 3*time.Second, "revoked")

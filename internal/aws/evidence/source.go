@@ -48,7 +48,7 @@ func parseReference(id string) (reference, bool) {
 	return reference{}, false
 }
 
-// permissions lists the actions that a look at the certificate needs.
+// permissions lists the actions that a lookup of the certificate needs.
 func (r reference) permissions() string {
 	switch {
 	case r.region != "":

@@ -17,7 +17,7 @@ func never(advice, cause string) retry.Finding {
 	return retry.Finding{Verdict: retry.Never, Cause: cause, Advice: advice}
 }
 
-// wrongRegion needs no look: an ARN says where its certificate is.
+// wrongRegion needs no lookup: an ARN says where its certificate is.
 func (u use) wrongRegion(ref reference) (retry.Finding, bool) {
 	want := u.region
 	if u.consumer == cloudFront || u.consumer == edgeDomain {
@@ -33,8 +33,8 @@ func (u use) wrongRegion(ref reference) (retry.Finding, bool) {
 		fmt.Sprintf("The certificate is in %s, but %s needs one in %s.", ref.region, u.consumer, want)), true
 }
 
-// judge says what a sighting means for this use of the certificate.
-func (u use) judge(s sighting) retry.Finding {
+// judge says what a lookup means for this use of the certificate.
+func (u use) judge(s lookup) retry.Finding {
 	switch {
 	case s.deniedAction != "":
 		return retry.Finding{Advice: fmt.Sprintf("With permission for %s, Settle could tell whether the certificate will ever be usable.", s.deniedAction)}
