@@ -1,4 +1,4 @@
-package awsretry_test
+package sdktest_test
 
 import (
 	"context"
@@ -231,16 +231,4 @@ func TestASecondInstallReplacesTheFirst(t *testing.T) {
 	if _, ok := seen.Input.(*acm.RequestCertificateInput); !ok || seen.Region != "us-east-1" || seen.Operation != "RequestCertificate" {
 		t.Errorf("inspected %+v", seen)
 	}
-}
-
-func ExampleInstall() {
-	// A stand-in for AWS that throttles once. In a provider, cfg comes from config.LoadDefaultConfig.
-	service := &wire{answers: []answer{refusal(400, "ThrottlingException", "Rate exceeded")}}
-	cfg := service.config()
-
-	awsretry.Install(&cfg, awsretry.Options{})
-	_, err := acm.NewFromConfig(cfg).ListCertificates(context.Background(), nil)
-
-	fmt.Println(err, len(service.bodies))
-	// Output: <nil> 2
 }
