@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
@@ -84,35 +84,32 @@ func grantBehind(view ledger.View, message string) *ledger.Entry {
 }
 
 var (
-	sentenceEnd = lazy(`[.!?] [A-Z]|\n`)
-	clauseEnd   = lazy(`[.;] |\n`)
+	clauseEnd   = lazy(`[.;:] |\n`)
+	sentenceEnd = lazy(`[.;] |\n`)
 )
 
 // missing returns the words of a message that say what is missing, so that other
 // objects which it mentions do not count. Without such words it returns the message.
 func missing(message string) string {
 	if at := missingBefore().FindStringIndex(message); at != nil {
-		before := last(sentenceEnd(), message[:at[0]])
-		if strings.TrimSpace(before) != "" {
-			return before
+		// The name may also follow, as in "Resource not found: x".
+		named := ""
+		if after, follows := strings.CutPrefix(message[at[1]:], ": "); follows {
+			named = ": " + sentenceEnd().Split(after, 2)[0]
 		}
-		return message[at[1]:]
+		for _, clause := range slices.Backward(clauseEnd().Split(message[:at[0]], -1)) {
+			if strings.TrimSpace(clause) != "" {
+				return clause + named
+			}
+		}
+		return message
 	}
 	if at := missingAfter().FindStringIndex(message); at != nil {
-		after := clauseEnd().Split(message[at[1]:], 2)[0]
+		after := sentenceEnd().Split(message[at[1]:], 2)[0]
 		if strings.TrimSpace(after) == "resource" || strings.HasPrefix(after, " resource (") {
 			return message[:at[0]] // hashicorp/aws says this of the object that it has just named
 		}
 		return after
 	}
 	return message
-}
-
-// last returns what follows the last match of a pattern that ends one character into it.
-func last(pattern *regexp.Regexp, text string) string {
-	ends := pattern.FindAllStringIndex(text, -1)
-	if len(ends) == 0 {
-		return text
-	}
-	return text[ends[len(ends)-1][1]-1:]
 }

@@ -125,7 +125,7 @@ func TestALogsOwnProgressDecides(t *testing.T) {
 		unread    = "Error: reading Rule (orders): couldn't find resource\n"
 		otherWith = "\n  with google_pubsub_topic.it,\n"
 	)
-	noBus := sdkError("creating Rule (orders)", "PutRule", "ResourceNotFoundException", "Event bus shop-bus does not exist.") + with
+	noBus := sdkError("creating Rule (orders)", "PutRule", "OddException", "Event bus shop-bus does not exist.") + with
 	for _, c := range []struct {
 		log, rule string
 		retry     bool

@@ -13,6 +13,11 @@ import (
 // about the kind, such as an error code in [Words], goes in hint.
 func (v View) Made(text, hint string) *Entry {
 	words := wordsOf(text)
+	for i := 1; i < len(words); i++ {
+		if words[i-1].names() && among(words[i].lower, "on in of from") {
+			words = words[:i] // the rest only says where that object was looked for
+		}
+	}
 	if e := v.named(made, words); e != nil || slices.ContainsFunc(words, word.names) {
 		return e
 	}
