@@ -1,69 +1,155 @@
 package relay
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/progress"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/workspace"
 )
 
-// choose returns the locked providers to relay for. It says why it leaves one
-// out, and fails where running the command would mislead.
-func choose(command workspace.Command, named []lockfile.Address, users reattachments, goos string, log *progress.Log) ([]lockfile.Provider, error) {
-	switch {
-	case command.Terragrunt():
-		return nil, errors.New("exec cannot wrap Terragrunt, which runs the CLI in directories of its own; " +
-			"make exec Terragrunt's Terraform binary instead, as the exec guide shows")
-	case command.Unknown():
-		// The words are not repeated: those after env or sh -c can hold secrets.
-		log.Say("this is not a Terraform command, so nothing will be retried; put exec -- directly before terraform or tofu.")
-		return nil, nil
-	case !command.Changes() && command.Name != "plan" && command.Name != "refresh" && command.Name != "import":
-		return nil, nil
-	case goos != "linux" && goos != "darwin":
-		return nil, fmt.Errorf("exec cannot protect %s on %s, only on Linux and macOS; run the command without it", command.Name, goos)
+// coverage decides which providers of a command are relayed.
+type coverage struct {
+	command workspace.Command
+	named   []lockfile.Address // with --provider
+
+	// strict makes it an error if a named provider cannot be relayed.
+	strict bool
+
+	say func(format string, args ...any)
+}
+
+// installed is a locked provider that has passed the CLI's checks.
+type installed struct {
+	lockfile.Provider
+	executable string
+}
+
+func defaultProviders() (addresses []lockfile.Address) {
+	for _, dialect := range diagnose.Dialects() {
+		namespace, name, _ := strings.Cut(dialect.Provider, "/")
+		addresses = append(addresses, lockfile.Address{Namespace: namespace, Type: name})
 	}
-	if command.Remote() {
-		log.Say("this configuration uses HCP Terraform or the remote backend. " +
+	return addresses
+}
+
+func selects(addresses []lockfile.Address, provider lockfile.Address) bool {
+	return slices.ContainsFunc(addresses, func(a lockfile.Address) bool { return a.Selects(provider) })
+}
+
+// leave leaves one provider to the CLI, or returns the cause if that would mislead.
+func (c coverage) leave(provider lockfile.Address, cause error) error {
+	if c.strict && selects(c.named, provider) {
+		return cause
+	}
+	c.say("provider %s is left to the CLI, so none of its errors will be retried: %s.", provider, firstLine(cause))
+	return nil
+}
+
+// leaveAll is [coverage.leave] for a cause that no provider escapes.
+func (c coverage) leaveAll(cause error) error {
+	if c.strict && len(c.named) > 0 {
+		return cause
+	}
+	c.say("nothing will be retried: %s.", firstLine(cause))
+	return nil
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return strings.TrimRight(line, ".: ")
+}
+
+// choose returns the providers to relay for, and says why it leaves one out.
+func (c coverage) choose(users reattachments) ([]installed, error) {
+	if c.command.Changes() && c.command.Remote() {
+		c.say("this configuration uses HCP Terraform or the remote backend. " +
 			"With remote execution nothing will be retried: exec only protects workspaces that execute locally.")
 	}
-
-	wanted := append([]lockfile.Address{{Namespace: "hashicorp", Type: "aws"}}, named...)
-	isWanted := func(provider lockfile.Address) bool {
-		return slices.ContainsFunc(wanted, func(a lockfile.Address) bool { return a.Selects(provider) })
-	}
-	locked, err := lockfile.Read(command.Dir)
+	locked, err := lockfile.Read(c.command.Dir)
 	if err != nil {
+		return nil, c.leaveAll(err)
+	}
+	wanted := append(defaultProviders(), c.named...)
+	locked = slices.DeleteFunc(locked, func(p lockfile.Provider) bool { return !selects(wanted, p.Address) })
+	if err := c.mentionUnlocked(locked); err != nil {
 		return nil, err
 	}
-	for _, override := range command.Overrides() {
-		overridden := func(a lockfile.Address) bool { return a.Selects(override.Address) || override.Address.Means(a) }
-		// hashicorp/aws is only a default: its override is no obstacle where other providers are named and it is not in use.
-		inUse := len(named) == 0 || slices.ContainsFunc(named, overridden) ||
-			slices.ContainsFunc(locked, func(p lockfile.Provider) bool { return overridden(p.Address) })
-		if inUse && slices.ContainsFunc(wanted, overridden) {
-			return nil, fmt.Errorf("dev_overrides in %s replaces provider %s, and exec only starts locked versions; "+
-				"remove the override, or run the command without exec", override.File, override.Address)
-		}
-	}
-
-	locked = slices.DeleteFunc(locked, func(p lockfile.Provider) bool { return !isWanted(p.Address) })
-	if len(named) == 0 {
-		named = wanted
-	}
-	for _, address := range named {
-		if !slices.ContainsFunc(locked, func(p lockfile.Provider) bool { return address.Selects(p.Address) }) {
-			log.Say("provider %s is not in the lock file of %s, so none of its changes will be retried.", address, command.Dir)
-		}
-	}
-	return slices.DeleteFunc(locked, func(p lockfile.Provider) bool {
+	locked = slices.DeleteFunc(locked, func(p lockfile.Provider) bool {
 		taken := users.has(p.Address)
 		if taken {
-			log.Say("%s already names provider %s, so none of its changes will be retried.", reattachVariable, p.Address)
+			c.say("%s already names provider %s, so none of its errors will be retried.", reattachVariable, p.Address)
 		}
 		return taken
-	}), nil
+	})
+
+	executables, problems := verify(c.command, locked)
+	var chosen []installed
+	for i, provider := range locked {
+		if problems[i] == nil {
+			chosen = append(chosen, installed{provider, executables[i]})
+		} else if err := c.leave(provider.Address, problems[i]); err != nil {
+			return nil, err
+		}
+	}
+	return chosen, nil
+}
+
+// mentionUnlocked tells an apply of the providers that the user may take to be covered.
+func (c coverage) mentionUnlocked(locked []lockfile.Provider) error {
+	if !c.command.Changes() {
+		return nil
+	}
+	for _, address := range c.named {
+		if slices.ContainsFunc(locked, func(p lockfile.Provider) bool { return address.Selects(p.Address) }) {
+			continue
+		}
+		// A provider that is only ever taken from a developer's build has no lock.
+		if overridden := c.command.CheckOverrides(address); overridden == nil {
+			c.say("provider %s is not in the lock file of %s, so none of its errors will be retried.", address, c.command.Dir)
+		} else if err := c.leave(address, overridden); err != nil {
+			return err
+		}
+	}
+	if len(locked) == 0 && len(c.named) == 0 {
+		c.say("nothing will be retried: %s and the other default providers are not in the lock file of %s. To cover another, add --provider.",
+			diagnose.AWS.Provider, c.command.Dir)
+	}
+	return nil
+}
+
+// verify makes the checks that the CLI skips for a reattached provider, side by
+// side. It returns an executable or a problem for each provider.
+func verify(command workspace.Command, providers []lockfile.Provider) ([]string, []error) {
+	executables, problems := make([]string, len(providers)), make([]error, len(providers))
+	allowed := sync.OnceValue(func() bool {
+		// A saved plan brings its own configuration, and the CLI checks that it was made with this lock file.
+		return command.SavedPlan() != "" || command.CheckVersions(providers) == nil
+	})
+	var checks sync.WaitGroup
+	for i, provider := range providers {
+		checks.Go(func() { allowed() })
+		checks.Go(func() {
+			if problems[i] = command.CheckOverrides(provider.Address); problems[i] != nil {
+				return
+			}
+			if executables[i], problems[i] = provider.Executable(command.DataDir); !allowed() {
+				problems[i] = cmp.Or(command.CheckVersions(providers[i:i+1]), problems[i])
+			}
+		})
+	}
+	checks.Wait()
+	return executables, problems
+}
+
+// supported returns an error on a system where the relay cannot tell who connects to it.
+func supported(goos string) error {
+	if goos != "linux" && goos != "darwin" {
+		return fmt.Errorf("exec works on Linux and macOS, and not on %s", goos)
+	}
+	return nil
 }

@@ -19,6 +19,11 @@ func (p *project) refuses(run *process, phrases ...string) {
 	holds(p.t, "the CLI's output", run.stdout.String(), "")
 }
 
+// applyNamed is an apply for which hashicorp/aws must be relayed.
+func (p *project) applyNamed() *process {
+	return p.command(p.self, "exec", "--provider", "hashicorp/aws", "--", p.cli, "apply", "-auto-approve")
+}
+
 func TestLockedVersion(t *testing.T) {
 	p := newProject(t, framework6)
 	p.write("main.tf", function("it")+`module "child" { source = "./child" }`)
@@ -26,7 +31,7 @@ func TestLockedVersion(t *testing.T) {
 	p.write("versions.tf", requiring("2.0.0"))
 	p.direct("init").succeeds()
 	p.write("versions.tf", requiring("1.0.0"))
-	p.refuses(p.apply(), `hashicorp/aws 2.0.0, but`, `versions.tf requires version "1.0.0"`)
+	p.refuses(p.applyNamed(), `hashicorp/aws 2.0.0, but`, `versions.tf requires version "1.0.0"`)
 
 	// Under reattachment, init would neither install nor lock.
 	p.wrapped("init", "-upgrade").succeeds()
@@ -35,7 +40,7 @@ func TestLockedVersion(t *testing.T) {
 	p.write("versions.tf", requiring(">= 1"))
 
 	p.write("child/main.tf", requiring("~> 2"))
-	p.refuses(p.apply(), `child/main.tf requires version "~> 2"`)
+	p.refuses(p.applyNamed(), `child/main.tf requires version "~> 2"`)
 	p.write("child/main.tf", "")
 
 	p.apply().succeeds()
@@ -43,9 +48,10 @@ func TestLockedVersion(t *testing.T) {
 
 	packages, _ := filepath.Glob(filepath.Join(p.dir, ".terraform/providers/*/hashicorp/aws/1.0.0", platform))
 	must(t, os.WriteFile(filepath.Join(packages[0], "extra"), nil, 0o644))
-	p.refuses(p.apply(), "does not match any h1: checksum")
+	p.refuses(p.applyNamed(), "does not match any h1: checksum")
+	p.apply().exits(1).says("is left to the CLI", "checksums recorded in the dependency lock file")
 	must(t, os.RemoveAll(packages[0]))
-	p.refuses(p.apply(), "is not installed", "run init")
+	p.refuses(p.applyNamed(), "is not installed", "run init")
 }
 
 func TestSavedPlans(t *testing.T) {
@@ -97,7 +103,7 @@ func TestWhereItCannotWork(t *testing.T) {
 	p.setUp(function("it"))
 
 	p.write("../dev.tfrc", "provider_installation {\n  dev_overrides {\n    \"hashicorp/aws\" = \"/nowhere\"\n  }\n  direct {}\n}\n")
-	p.refuses(p.apply().with("TF_CLI_CONFIG_FILE=../dev.tfrc"), "dev_overrides in ../dev.tfrc replaces provider hashicorp/aws")
+	p.refuses(p.applyNamed().with("TF_CLI_CONFIG_FILE=../dev.tfrc"), "dev_overrides in ../dev.tfrc replaces provider hashicorp/aws")
 
 	p.write("../terragrunt", "#!/bin/sh\necho ran\n")
 	p.refuses(p.command(p.self, "exec", "--", "../terragrunt", "run", "--all", "apply"), "Terragrunt's Terraform binary")
@@ -120,5 +126,5 @@ func TestBadInput(t *testing.T) {
 	p.refuses(p.command(p.self, "exec", "--report", "no/such/dir", "--", p.cli, "apply"), "opening the report")
 	p.refuses(p.apply().with("TF_REATTACH_PROVIDERS={"), "TF_REATTACH_PROVIDERS is not valid")
 	p.write(".terraform.lock.hcl", "provider {")
-	p.refuses(p.apply(), ".terraform.lock.hcl:1")
+	p.refuses(p.applyNamed(), ".terraform.lock.hcl:1")
 }

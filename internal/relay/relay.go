@@ -20,6 +20,7 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -27,8 +28,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
@@ -47,7 +47,7 @@ type Options struct {
 	// Command is the CLI and its arguments. It inherits this process's standard streams.
 	Command []string
 
-	// Providers are relayed beside hashicorp/aws.
+	// Providers are relayed beside those that have a dialect.
 	Providers []lockfile.Address
 
 	Judge *diagnose.Judge
@@ -92,13 +92,25 @@ func Run(options Options) (int, error) {
 	}
 	log := progress.New(options.Messages, report, command.Dir)
 
-	providers, err := choose(command, options.Providers, users, runtime.GOOS, log)
+	cover := coverage{command: command, named: options.Providers, strict: command.Changes(), say: log.Say}
+	var providers []installed
+	switch unsupported := supported(runtime.GOOS); {
+	case command.Terragrunt():
+		err = errors.New("exec cannot wrap Terragrunt; make exec Terragrunt's Terraform binary instead, as the exec guide shows")
+	case command.Unknown():
+		log.Say("this is not a Terraform command, so nothing will be retried; put exec -- directly before terraform or tofu.")
+	case !command.Relayed():
+	case unsupported != nil:
+		err = cover.leaveAll(unsupported)
+	default:
+		providers, err = cover.choose(users)
+	}
 	if err != nil {
 		return 0, err
 	}
 	if len(providers) > 0 {
 		r := run{Options: options, command: command, cli: cli, log: log, entries: maps.Clone(users)}
-		return r.relayed(providers)
+		return r.relayed(cover, providers)
 	}
 	supervisor, err := supervise.Start(options.WatchdogArgs, "")
 	if err != nil {
@@ -117,11 +129,7 @@ type run struct {
 	entries reattachments
 }
 
-func (r *run) relayed(providers []lockfile.Provider) (int, error) {
-	executables, err := r.verify(providers)
-	if err != nil {
-		return 0, err
-	}
+func (r *run) relayed(cover coverage, providers []installed) (int, error) {
 	sockets, err := socketDir()
 	if err != nil {
 		return 0, err
@@ -137,28 +145,32 @@ func (r *run) relayed(providers []lockfile.Provider) (int, error) {
 
 	pools := make([]*child.Pool, len(providers))
 	defer closeAll(pools)
-	var starting errgroup.Group
+	problems := make([]error, len(providers))
+	var starting sync.WaitGroup
 	for i, provider := range providers {
-		starting.Go(func() (err error) {
-			pools[i], err = child.Start(child.Spec{
-				Address: provider.Address.String(), Executable: executables[i], Dir: r.command.Dir, Env: r.cli.Env,
+		starting.Go(func() {
+			pools[i], problems[i] = child.Start(child.Spec{
+				Address: provider.Address.String(), Executable: provider.executable, Dir: r.command.Dir, Env: r.cli.Env,
 				SocketDir: sockets, Logger: logger, Panics: r.Messages, Adopt: supervisor.Adopt,
-				Recorded: diagnose.ForProvider(provider.Address.String()).Logs, Ahead: r.command.Changes() && !r.command.SavedPlan(),
+				Recorded: diagnose.ForProvider(provider.Address.String()).Logs, Ahead: r.command.Changes() && r.command.SavedPlan() == "",
 			})
-			return err
 		})
 	}
-	if err := starting.Wait(); err != nil {
-		return 0, err
-	}
+	starting.Wait()
 
 	interrupted, interrupt := context.WithCancel(context.Background())
 	defer interrupt()
 	policy := change.Policy{
-		Judge: r.Judge, Log: r.log, Ledger: &ledger.Ledger{}, Planned: &planned.Changes{Saved: r.command.SavedPlan()}, Interrupted: interrupted,
+		Judge: r.Judge, Log: r.log, Ledger: &ledger.Ledger{}, Planned: &planned.Changes{Saved: r.command.SavedPlan() != ""}, Interrupted: interrupted,
 	}
 	gate := &proxy.Gate{Dir: r.command.Dir}
 	for i, pool := range pools {
+		if pool == nil {
+			if err := cover.leave(providers[i].Address, problems[i]); err != nil {
+				return 0, err
+			}
+			continue
+		}
 		socket := filepath.Join(sockets, fmt.Sprint(i, socketSuffix))
 		stop, err := (&proxy.Server{Pool: pool, Version: providers[i].Version.Segments()[0], Policy: policy, Gate: gate, Interrupt: interrupt}).Listen(socket)
 		if err != nil {
@@ -176,27 +188,6 @@ func (r *run) relayed(providers []lockfile.Provider) (int, error) {
 	}
 	defer r.log.Summarise()
 	return supervisor.Run(r.cli, interrupt)
-}
-
-// verify makes the CLI's own checks, side by side, and returns each provider's executable.
-func (r *run) verify(providers []lockfile.Provider) ([]string, error) {
-	var checks errgroup.Group
-	executables := make([]string, len(providers))
-	for i, provider := range providers {
-		checks.Go(func() (err error) {
-			executables[i], err = provider.Executable(r.command.DataDir)
-			return err
-		})
-	}
-	var versionErr error
-	// A saved plan brings its own configuration, and the CLI checks that it was made with this lock file.
-	if !r.command.SavedPlan() {
-		versionErr = r.command.CheckVersions(providers)
-	}
-	if err := checks.Wait(); versionErr == nil {
-		return executables, err
-	}
-	return nil, versionErr
 }
 
 // socketDir makes a private directory whose name leaves room for a socket's

@@ -6,7 +6,6 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +29,7 @@ func Parse(words []string) (Command, error) {
 	c := Command{program: strings.TrimSuffix(filepath.Base(words[0]), ".exe")}
 	chdir := "."
 	for i, word := range words[1:] {
-		if dir, ok := strings.CutPrefix(word, "-chdir="); ok {
+		if dir, ok := cutChdir(word); ok {
 			chdir = dir
 		} else if !strings.HasPrefix(word, "-") {
 			c.Name, c.args = word, words[i+2:]
@@ -48,6 +47,13 @@ func Parse(words []string) (Command, error) {
 	c.Dir = resolve(here, chdir)
 	c.DataDir = resolve(c.Dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 	return c, nil
+}
+
+func cutChdir(word string) (string, bool) {
+	if strings.HasPrefix(word, "--") {
+		word = word[1:]
+	}
+	return strings.CutPrefix(word, "-chdir=")
 }
 
 // resolve follows a path as the system does, for which ".." after a link leads
@@ -79,22 +85,25 @@ func (c Command) Unknown() bool {
 // Terragrunt reports whether the program is Terragrunt, which runs the CLI in directories of its own.
 func (c Command) Terragrunt() bool { return c.program == "terragrunt" }
 
-// SavedPlan reports whether the command applies a plan file.
-func (c Command) SavedPlan() bool {
-	if c.Name != "apply" || len(c.args) == 0 {
-		return false
+// Relayed reports whether the command has providers read or change objects.
+func (c Command) Relayed() bool { return c.Changes() || among(c.Name, "plan refresh import") }
+
+// SavedPlan returns the path of the plan file that the command applies, or "".
+func (c Command) SavedPlan() string {
+	last := len(c.args) - 1
+	if c.Name != "apply" || last < 0 || strings.HasPrefix(c.args[last], "-") {
+		return ""
 	}
-	// The last word may also be the value of -var-file, which can be a pipe. A plan is a zip archive.
-	path := resolve(c.Dir, c.args[len(c.args)-1])
+	// The file's content is no guide, since OpenTofu can encrypt it.
+	if last > 0 && strings.HasPrefix(c.args[last-1], "-") && among(strings.TrimLeft(c.args[last-1], "-"), valueFlags) {
+		return ""
+	}
+	path := resolve(c.Dir, c.args[last])
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
+		return ""
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	var magic [4]byte
-	_, err = io.ReadFull(file, magic[:])
-	return err == nil && string(magic[:]) == "PK\x03\x04"
+	return path
 }
+
+// valueFlags are the flags of apply whose value can be the next word.
+const valueFlags = "backup deprecation exclude exclude-file invoke json-into lock-timeout parallelism replace state state-out target target-file var var-file"

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,6 +17,16 @@ import (
 type Override struct {
 	Address lockfile.Address
 	File    string
+}
+
+// CheckOverrides returns an error if the CLI would take a provider from a developer's build.
+func (c Command) CheckOverrides(provider lockfile.Address) error {
+	for _, override := range c.Overrides() {
+		if provider.Selects(override.Address) || override.Address.Means(provider) {
+			return fmt.Errorf("dev_overrides in %s replaces provider %s, and exec only starts locked versions", override.File, override.Address)
+		}
+	}
+	return nil
 }
 
 // Overrides returns the providers that the CLI would take from a developer's build.

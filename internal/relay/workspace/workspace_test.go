@@ -54,7 +54,7 @@ func TestParse(t *testing.T) {
 	} {
 		c := inside(t, line, files)
 		var got []string
-		for i, holds := range []bool{c.Changes(), c.Unknown(), c.SavedPlan(), filepath.Base(c.Dir) == "sub"} {
+		for i, holds := range []bool{c.Changes(), c.Unknown(), c.SavedPlan() != "", filepath.Base(c.Dir) == "sub"} {
 			if holds {
 				got = append(got, []string{"changes", "unknown", "saved", "sub"}[i])
 			}
