@@ -72,7 +72,7 @@ const noRecord = "there is no record of the provider's calls to show how far it 
 // user's own rule can vouch for one.
 func decideByText(t *Try, f *fault) Decision {
 	switch {
-	case t.Phase == retry.Read:
+	case t.Phase == retry.Read && (f.Failure.Operation == "" || reads(f.Failure.Operation) || f.refused()):
 		return Decision{Action: Resend}
 	case f.waitedForStatus():
 		return statusWait()

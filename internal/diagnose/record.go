@@ -38,7 +38,7 @@ func (c Call) refused() bool {
 func (c Call) reads() bool { return reads(c.Operation) }
 
 func reads(operation string) bool {
-	return hasVerb(operation, "Describe Get List Head BatchGet BatchDescribe Lookup Search Query Scan AssumeRole Validate Simulate")
+	return hasVerb(operation, "Describe Get List Head BatchGet BatchDescribe AdminGet AdminList Filter Lookup Search Query Scan AssumeRole Validate Simulate")
 }
 
 // hasVerb reports whether an operation starts with one of the words.

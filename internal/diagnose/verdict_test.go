@@ -123,6 +123,15 @@ func TestWithoutARecordOnlyAUsersRuleVouches(t *testing.T) {
 	}
 }
 
+func TestADataSourceThatInvokesIsNotRepeatedBlindly(t *testing.T) {
+	for _, record := range []Record{nil, recordOf("Invoke:500")} {
+		try := Try{Dialect: AWS, Phase: retry.Read, DataSource: true, Record: record, Errors: []string{awsText("invoking", "Invoke", 500, "InternalError", "")}}
+		if got := judgeWith(t).Verdict(try).describe(); got != StopUnknownOutcome {
+			t.Errorf("with record %v: got %q", record, got)
+		}
+	}
+}
+
 func TestEveryErrorMustMatch(t *testing.T) {
 	judge := judgeWith(t, retry.Rule{Name: "brief", Codes: []string{"Brief"}, Budget: 1})
 	throttled, invalid := awsText("putting", "PutRule", 400, "Throttling", "no"), awsText("putting", "PutRule", 400, "Invalid", "no")

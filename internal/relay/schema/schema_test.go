@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -85,7 +86,7 @@ func TestValuesSurviveEncoding(t *testing.T) {
 	if got, decodeErr := b.Decode(encoded); err != nil || decodeErr != nil || !got.RawEquals(want) {
 		t.Errorf("got %#v, %v, %v", got, err, decodeErr)
 	}
-	if got, err := b.Decode(wire.Message{}.With(2, []byte(`{"id":"x"}`)).Encode()); err != nil || Text(got, "id") != "x" {
+	if got, err := b.Decode(wire.Message{}.With(2, []byte(`{"id":"x"}`)).Encode()); err != nil || b.Fields(got).Get("id") != "x" {
 		t.Errorf("from JSON: %#v, %v", got, err)
 	}
 	if !b["note"].unset().IsNull() || !b["named"].unset().IsNull() || b["set"].unset().LengthInt() != 0 {
@@ -173,8 +174,8 @@ func TestTheRestOfAPlanIsApproved(t *testing.T) {
 				return v
 			}
 			from, to := draw(), draw()
-			prior, planned = With(prior, name, from), With(planned, name, to)
-			now = With(now, name, rapid.SampledFrom([]cty.Value{from, to}).Draw(t, "progress"))
+			prior, planned = with(prior, name, from), with(planned, name, to)
+			now = with(now, name, rapid.SampledFrom([]cty.Value{from, to}).Draw(t, "progress"))
 		}
 		compare := Comparer{Legacy: rapid.Bool().Draw(t, "legacy")}
 		if name := compare.Beyond(Change{prior, planned}, Change{now, planned}); name != "" {
@@ -184,4 +185,45 @@ func TestTheRestOfAPlanIsApproved(t *testing.T) {
 			t.Fatal("a change passed under a plan that changes nothing")
 		}
 	})
+}
+
+func with(object cty.Value, name string, value cty.Value) cty.Value {
+	attributes := object.AsValueMap()
+	attributes[name] = value
+	return cty.ObjectVal(attributes)
+}
+
+func TestFieldsLeaveSecretsOut(t *testing.T) {
+	inner := Block{"name": {}, "password": {Sensitive: true}}
+	block := Block{"id": {}, "token": {Sensitive: true}, "tags": {}, "on": {}, "later": {}, "user": {nested: inner, nesting: nestingList}, "named": {nested: inner, nesting: nestingMap}}
+	user := cty.ObjectVal(map[string]cty.Value{"name": cty.StringVal("ann"), "password": cty.StringVal("hunter2")})
+	got := block.Fields(cty.ObjectVal(map[string]cty.Value{
+		"id": cty.StringVal("it"), "token": cty.StringVal("hunter2"), "on": cty.True, "later": cty.UnknownVal(cty.String),
+		"tags": cty.MapVal(map[string]cty.Value{"Name": cty.StringVal("web")}),
+		"user": cty.ListVal([]cty.Value{user}), "named": cty.MapVal(map[string]cty.Value{"key": user}),
+	}))
+	if want := "[{id it} {named.name ann} {on true} {tags.Name web} {user.name ann}]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFollowGoesPastTheTopLevel(t *testing.T) {
+	manifest := func(label string) cty.Value {
+		metadata := cty.ObjectVal(map[string]cty.Value{"name": cty.StringVal("app"), "label": cty.StringVal(label)})
+		return cty.ObjectVal(map[string]cty.Value{"manifest": cty.ObjectVal(map[string]cty.Value{"metadata": metadata})})
+	}
+	for last, same := range map[string]bool{"name": true, "label": false} {
+		path := []string{"manifest", "metadata", last}
+		if Follow(manifest("old"), path).RawEquals(Follow(manifest("new"), path)) != same {
+			t.Errorf("%v is not the same: %t", path, same)
+		}
+	}
+}
+
+func TestDrops(t *testing.T) {
+	plan := func(hook cty.Value) cty.Value { return cty.ObjectVal(map[string]cty.Value{"hook": hook}) }
+	set, unset, unknown := plan(cty.StringVal("h")), plan(cty.NullVal(cty.String)), plan(cty.UnknownVal(cty.String))
+	if got := []string{Drops(set, unset), Drops(set, set), Drops(set, unknown), Drops(unknown, unset)}; fmt.Sprint(got) != "[hook   ]" {
+		t.Errorf("got %q", got)
+	}
 }

@@ -25,21 +25,6 @@ func Follow(v cty.Value, path []string) cty.Value {
 	return v
 }
 
-// Text returns a member of an object if it is a known string, and otherwise "".
-func Text(v cty.Value, name string) string {
-	if member := Get(v, name); present(member) && member.Type() == cty.String {
-		return member.AsString()
-	}
-	return ""
-}
-
-// With returns a copy of an object with one attribute replaced.
-func With(object cty.Value, name string, value cty.Value) cty.Value {
-	attributes := object.AsValueMap()
-	attributes[name] = value
-	return cty.ObjectVal(attributes)
-}
-
 func absent() cty.Value { return cty.NullVal(cty.DynamicPseudoType) }
 
 func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }

@@ -53,7 +53,7 @@ func ParseApplyRequest(data []byte) (ApplyRequest, error) {
 // Encode returns the request as it is sent.
 func (r ApplyRequest) Encode() []byte {
 	return r.fields.With(requestType, []byte(r.Type)).With(applyPrior, r.Prior).With(applyPlanned, r.Planned.State).With(applyConfig, r.Config).
-		With(5, r.Planned.Private).With(applyMeta, r.ProviderMeta).With(applyIdentity, r.Planned.Identity).Encode()
+		With(applyPrivate, r.Planned.Private).With(applyMeta, r.ProviderMeta).With(applyIdentity, r.Planned.Identity).Encode()
 }
 
 // ApplyResponse is the outcome of an [ApplyRequest].
@@ -98,7 +98,7 @@ type ReadRequest struct {
 // Encode returns the request as it is sent.
 func (r ReadRequest) Encode() []byte {
 	return Message{}.With(requestType, []byte(r.Type)).With(readState, r.Current.State).With(readPrivate, r.Current.Private).
-		With(4, r.ProviderMeta).With(readCapabilities, r.Capabilities).With(readIdentity, r.Current.Identity).Encode()
+		With(readMeta, r.ProviderMeta).With(readCapabilities, r.Capabilities).With(readIdentity, r.Current.Identity).Encode()
 }
 
 // ReadResponse is the outcome of a [ReadRequest].
@@ -143,7 +143,7 @@ func ParsePlanRequest(data []byte) (PlanRequest, error) {
 // Encode returns the request as it is sent.
 func (r PlanRequest) Encode() []byte {
 	return Message{}.With(requestType, []byte(r.Type)).With(planPrior, r.Prior.State).With(planProposed, r.Proposed).With(planConfig, r.Config).
-		With(5, r.Prior.Private).With(planMeta, r.ProviderMeta).With(planCapabilities, r.Capabilities).With(planIdentity, r.Prior.Identity).Encode()
+		With(planPrivate, r.Prior.Private).With(planMeta, r.ProviderMeta).With(planCapabilities, r.Capabilities).With(planIdentity, r.Prior.Identity).Encode()
 }
 
 // PlanResponse is the outcome of a [PlanRequest].
