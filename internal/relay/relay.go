@@ -91,6 +91,7 @@ func Run(options Options) (int, error) {
 		report = file
 	}
 	log := progress.New(options.Messages, report, command.Dir)
+	log.JobSummary = os.Getenv("GITHUB_STEP_SUMMARY")
 
 	cover := coverage{command: command, named: options.Providers, strict: command.Changes(), say: log.Say}
 	var providers []installed

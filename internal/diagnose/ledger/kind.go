@@ -32,6 +32,14 @@ func kindOf(resourceType string, object Fields) kind {
 
 func (k kind) words() []string { return strings.Split(string(k), " ") }
 
+// spoken leaves out a service's name that people do not say.
+func (k kind) spoken() string {
+	if service, rest, ok := strings.Cut(string(k), " "); ok && among(service, "acm cloudwatch dynamodb iam lambda s3 secretsmanager sns sqs") {
+		return rest
+	}
+	return string(k)
+}
+
 // noun is the kind's last word.
 func (k kind) noun() string { return string(k[strings.LastIndexByte(string(k), ' ')+1:]) }
 

@@ -8,6 +8,7 @@ package ledger
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,13 +30,9 @@ type Entry struct {
 	hasARN bool
 }
 
-// String says what happened, as in "aws_iam_role shop-task was created 3s ago".
+// String says what happened, as in "role shop-task was created 3s ago".
 func (e *Entry) String() string {
-	text := e.Type
-	if e.Name != "" {
-		text += " " + e.Name
-	}
-	text += " was " + e.Phase.String() + "d"
+	text := strings.TrimSpace(e.kind.spoken()+" "+e.Name) + " was " + e.Phase.String() + "d"
 	if e.At.IsZero() {
 		return text + " in this run"
 	}

@@ -28,8 +28,7 @@ func (q *query) settle() {
 	}
 	q.judge(answer.Diagnostics)
 
-	label := progress.Change{Provider: q.session.Address, Type: q.try.Type, Phase: retry.Read, DataSource: q.try.DataSource, Fields: q.try.Fields}
-	note := q.repeat(label, limits{region: q.try.Fields.Get("region")}, func(ctx context.Context) error {
+	note := q.repeat(q.label(), limits{region: q.try.Fields.Get("region")}, func(ctx context.Context) error {
 		response, record, err := q.call(ctx, q.rpc, q.request)
 		if err != nil {
 			return err
@@ -48,6 +47,28 @@ func (q *query) settle() {
 		answer.Diagnostics.Annotate(note)
 		q.response = answer.Encode()
 	}
+}
+
+func (q *query) label() progress.Change {
+	label := progress.Change{Provider: q.session.Address, Type: q.try.Type, Phase: retry.Read, Fields: q.try.Fields}
+	switch q.rpc {
+	case wire.ReadData:
+		label.Read = progress.DataSource
+		return label
+	case wire.Import:
+		label.Read = progress.Import
+		return label
+	case wire.Plan:
+		label.Read = progress.Plan
+	default:
+		label.Read = progress.Refresh
+	}
+	if block, err := q.session.resourceSchema(q.rpcContext, q.try.Type); err == nil {
+		state, _ := block.Decode(wire.StateOf(q.request))
+		label.Fields = block.Fields(state)
+		label.ID = label.Fields.Get("id")
+	}
+	return label
 }
 
 // readArguments finds what a data source refers to. Without that, the ledger only helps less.

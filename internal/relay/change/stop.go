@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/cli/style"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/progress"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
@@ -35,7 +36,7 @@ func broken(err error) error {
 
 // explain says why the tries ended: for the log, and in a note for the CLI's error.
 func (t *task) explain(err error) (progress.Ending, string) {
-	ending := progress.Ending{Attempts: t.attempts, Stop: retry.StopCanceled.String(), Why: "the run was interrupted"}
+	ending := progress.Ending{Attempts: t.attempts, Stop: retry.StopCanceled.String(), Why: "the run was interrupted", BeganBefore: t.try.BeganBefore(t.verdict)}
 	rule := t.wait.Rule()
 	var more []string
 	halted, isHalt := errors.AsType[*haltError](err)
@@ -49,7 +50,7 @@ func (t *task) explain(err error) (progress.Ending, string) {
 		ending.Stop, ending.Why, more = ended.Stop.String(), "more waiting cannot help", []string{ended.Cause, ended.Advice}
 	case isEnded && ended.Stop == retry.StopBudget:
 		ending.Stop, ending.Why = ended.Stop.String(), fmt.Sprintf("the budget of %s ran out", rule.Budget)
-		more = []string{rule.Reason, rule.Advice, "To wait longer, raise the rule's budget in a file given with --rules."}
+		more = []string{rule.Reason, rule.Advice}
 	}
 	if t.try.Phase != retry.Read {
 		more = append(more, t.try.Record.Summary())
@@ -62,5 +63,9 @@ func (t *task) explain(err error) (progress.Ending, string) {
 	if !t.verdict.Curable() {
 		note += " The first try failed with: " + t.first
 	}
-	return ending, strings.Join(strings.Fields(note), " ")
+	note = style.Plain(strings.Join(strings.Fields(note), " "))
+	if ending.Stop == retry.StopBudget.String() {
+		note = strings.TrimSpace(note + " " + progress.WaitLonger(rule))
+	}
+	return ending, note
 }

@@ -88,7 +88,7 @@ func (t *task) repeat(label progress.Change, l limits, again func(context.Contex
 		return struct{}{}, again(ctx)
 	})
 	if err == nil {
-		t.wait.End(progress.Ending{Attempts: t.attempts})
+		t.wait.End(progress.Ending{Attempts: t.attempts, BeganBefore: t.try.BeganBefore(t.verdict)})
 		return ""
 	}
 	ending, note := t.explain(err)

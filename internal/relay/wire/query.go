@@ -12,6 +12,12 @@ func TypeOf(request []byte) string {
 	return string(m.Bytes(requestType))
 }
 
+// StateOf returns the object's state in a request to [Read] or [Plan].
+func StateOf(request []byte) Value {
+	m, _ := Parse(request)
+	return m.Bytes(readState)
+}
+
 // Answer is a response of which only the diagnostics matter.
 type Answer struct {
 	Diagnostics Diagnostics
