@@ -210,7 +210,7 @@ func TestNewRole(t *testing.T) {
 
 	p.script(race)
 	run := p.command(p.self, "exec", "--report", "../report.jsonl", "--", p.cli, "apply", "-auto-approve").succeeds().says(
-		"settle: create of aws_lambda_function is waiting (rule lambda-role-not-assumable, ", "of budget left). Lambda cannot assume the role yet.",
+		" is waiting (rule lambda-role-not-assumable, ", "of budget left). Lambda cannot assume the role yet.",
 		"went through after 2 attempts", "saved 2 changes that would have failed")
 	holds(t, "progress on stdout", strings.Contains(run.stdout.String(), "settle:"), false)
 	p.wrote("refused", "Create Create")
@@ -266,7 +266,7 @@ func TestPanicInTheRelayLosesNothing(t *testing.T) {
 	holds(t, "the completed create in state", p.state()["done"].Attributes["id"], "done")
 
 	p.script(map[string][]step{"partial": {{op: "role", err: policyLag}}})
-	p.apply().with("TEST_PANIC_ON=is waiting").exits(1).says("panic: trapped", "unsupported principal")
+	p.apply().with("TEST_PANIC_ON=has made").exits(1).says("panic: trapped", "unsupported principal")
 	holds(t, "the partial create in state", p.state()["partial"].Status, "tainted")
 	holds(t, "the other create in state", p.state()["bystander"].Attributes["id"], "bystander")
 }

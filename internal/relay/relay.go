@@ -164,6 +164,7 @@ func (r *run) relayed(cover coverage, providers []installed) (int, error) {
 	policy := change.Policy{
 		Judge: r.Judge, Log: r.log, Ledger: &ledger.Ledger{}, Planned: &planned.Changes{Saved: r.command.SavedPlan() != ""}, Interrupted: interrupted,
 	}
+	r.log.Address = policy.Planned.Address
 	gate := &proxy.Gate{Dir: r.command.Dir}
 	for i, pool := range pools {
 		if pool == nil {

@@ -20,7 +20,7 @@ type Entry struct {
 	ID             string            `json:"id,omitempty"`
 	Arguments      map[string]string `json:"arguments,omitempty"`
 	Phase          string            `json:"phase"`
-	Read           Read              `json:"read,omitempty"`
+	Read           string            `json:"read,omitempty"`
 	Rule           string            `json:"rule"`
 	Family         string            `json:"family,omitempty"`
 	Service        string            `json:"service,omitempty"`
@@ -51,7 +51,7 @@ func (l *Log) record(w *Wait) {
 	entry := Entry{
 		Time: w.endedAt.UTC().Truncate(time.Millisecond), RunStarted: l.began.UTC().Truncate(time.Millisecond), ElapsedSeconds: seconds(w.endedAt.Sub(l.began)),
 		Directory: l.dir, Provider: o.Provider, ResourceType: o.Type, Address: o.address, ID: o.ID, Arguments: map[string]string{},
-		Phase: o.Phase.String(), Read: o.Read, Rule: w.rule.Name, Family: string(w.rule.Family),
+		Phase: o.Phase.String(), Read: string(o.Read), Rule: w.rule.Name, Family: string(w.rule.Family),
 		Service: redact.Text(w.failure.Service), Operation: redact.Text(w.failure.Operation), Code: redact.Text(w.failure.Code),
 		Subject: w.subject, Because: w.because, BeganBefore: w.beganBefore(),
 		Attempts: w.attempts, WaitedSeconds: seconds(w.waited()), BudgetSeconds: w.rule.Budget.Seconds(),
