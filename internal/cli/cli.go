@@ -52,6 +52,7 @@ func commands() []command {
 	return []command{
 		execCommand(),
 		explainCommand(),
+		reportCommand(),
 		rulesCommand(),
 		versionCommand(),
 		helpCommand(),

@@ -134,6 +134,7 @@ func commandLine(t *testing.T) []string {
 	}
 	for output, dir := range map[string]string{
 		"explain --json": "internal/explain", "rules --json": "internal/rules/rulelist", "exec --report": "internal/relay/progress",
+		"report --json": "internal/report",
 	} {
 		for _, field := range jsonFields(t, dir) {
 			lines = append(lines, output+" field "+field)
