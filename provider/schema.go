@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"time"
@@ -175,4 +176,23 @@ func textSet(description string) schema.Attribute {
 
 func textMap(description string) schema.Attribute {
 	return schema.MapAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: description}
+}
+
+// durationBetween validates a string such as "1h30m". It lets "" through.
+type durationBetween struct{ least, most time.Duration }
+
+func (v durationBetween) Description(context.Context) string {
+	return fmt.Sprintf("must be a duration from %s to %s", v.least, v.most)
+}
+
+func (v durationBetween) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
+
+func (v durationBetween) ValidateString(ctx context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	value := req.ConfigValue.ValueString()
+	if value == "" {
+		return
+	}
+	if d, err := time.ParseDuration(value); err != nil || d < v.least || d > v.most {
+		resp.Diagnostics.AddAttributeError(req.Path, "Invalid duration", fmt.Sprintf("%s %s, not %q.", req.Path, v.Description(ctx), value))
+	}
 }

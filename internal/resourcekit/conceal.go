@@ -103,7 +103,7 @@ func longestFirst(texts []string) []string {
 // sensitiveValues returns the forms in which a service might quote the Sensitive fields.
 func sensitiveValues(object *shape.Object, v shape.Value) []string {
 	// Anything shorter is more likely a word of the message than a part of a secret.
-	const telling = 8
+	const shortest = 8
 	var found []string
 	for _, s := range object.Fields {
 		value := v.Get(s.Name)
@@ -115,5 +115,5 @@ func sensitiveValues(object *shape.Object, v shape.Value) []string {
 			found = append(append(found, secret, base64.StdEncoding.EncodeToString([]byte(secret))), strings.Fields(secret)...)
 		}
 	}
-	return slices.DeleteFunc(found, func(form string) bool { return len(form) < telling })
+	return slices.DeleteFunc(found, func(form string) bool { return len(form) < shortest })
 }

@@ -60,7 +60,7 @@ type Definition[T any] struct {
 	// hidden wherever an error quotes AWS.
 	Secrets func(*T) []string
 	// Plan, if set, adjusts each plan that is not a destroy. It must not call AWS.
-	Plan   func(*Draft[T]) error
+	Plan   func(*Plan[T]) error
 	Create func(context.Context, *Creation[T]) error
 	Read   func(ctx context.Context, call Call, known *T) (*T, error)
 	// Update is nil if every change replaces the object.
@@ -156,9 +156,9 @@ func (c *Change[T]) Applied() { c.partial = false; c.applied() }
 // fails, the state takes Old's values.
 func (c *Change[T]) Partly() { c.partial = true }
 
-// Draft is a plan that the resource may still adjust. What it sets must not depend on how an unknown value
-// turns out, since Terraform plans again during the apply and wants the same answer.
-type Draft[T any] struct {
+// Plan is a planned change that the resource may still adjust. What it sets must not depend on how an unknown
+// value turns out, since Terraform plans again during the apply and wants the same answer.
+type Plan[T any] struct {
 	comparison
 	// Config says what is configured and known.
 	Config field.Config
@@ -174,17 +174,17 @@ type Draft[T any] struct {
 
 // Set plans the values that New now has at the paths, except where the user configured one. Setting a
 // computed value to something new makes the apply call Update.
-func (d *Draft[T]) Set(paths ...string) { d.assign(d.encode(), paths) }
+func (p *Plan[T]) Set(paths ...string) { p.assign(p.encode(), paths) }
 
 // SetUnknown leaves the values at the paths to be read after the apply, except where the user configured
 // one. A path into a list or set of objects applies to each of them.
-func (d *Draft[T]) SetUnknown(paths ...string) { d.assign(shape.Pending(), paths) }
+func (p *Plan[T]) SetUnknown(paths ...string) { p.assign(shape.Pending(), paths) }
 
 // Replace makes the change to a top-level field replace the resource.
-func (d *Draft[T]) Replace(name string) { d.replace = append(d.replace, name) }
+func (p *Plan[T]) Replace(name string) { p.replace = append(p.replace, name) }
 
-func (d *Draft[T]) assign(source shape.Value, paths []string) {
+func (p *Plan[T]) assign(source shape.Value, paths []string) {
 	for _, path := range paths {
-		d.next = d.object.Assign(d.next, d.config, source, path)
+		p.next = p.object.Assign(p.next, p.config, source, path)
 	}
 }

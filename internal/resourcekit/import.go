@@ -33,7 +33,8 @@ func importStage(ctx context.Context, private privateState, diags *diag.Diagnost
 	return string(stage)
 }
 
-// assumeSecrets says what it assumes, because the plan shows the values as if they were about to be sent.
+// assumeSecrets warns of the secrets that it takes from the configuration, because
+// the plan shows the values as if they were about to be sent.
 func (r *managed[T]) assumeSecrets(prior, config shape.Value, diags *diag.Diagnostics) shape.Value {
 	prior, assumed := r.fields.AssumeSecrets(prior, config)
 	if len(assumed) > 0 {

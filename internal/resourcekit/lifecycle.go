@@ -152,7 +152,7 @@ func (r *managed[T]) update(ctx context.Context, config, prior, planned shape.Va
 	if err != nil {
 		return err
 	}
-	if prior, err = r.reveal(ctx, call, prior, planned); err != nil {
+	if prior, err = r.readNewlyManaged(ctx, call, prior, planned); err != nil {
 		return err
 	}
 	old, wanted := r.fields.Decode(prior), r.fields.Decode(r.fields.Wanted(planned, config))
@@ -195,8 +195,8 @@ func (r *managed[T]) update(ctx context.Context, config, prior, planned shape.Va
 	return err
 }
 
-// reveal reads the object if the update starts to manage a block that was left to AWS.
-func (r *managed[T]) reveal(ctx context.Context, call Call, prior, planned shape.Value) (_ shape.Value, err error) {
+// readNewlyManaged reads the object if the update starts to manage a block that was left to AWS.
+func (r *managed[T]) readNewlyManaged(ctx context.Context, call Call, prior, planned shape.Value) (_ shape.Value, err error) {
 	revealed := r.fields.Reveal(prior, planned, sync.OnceValue(func() shape.Value {
 		var remote *T
 		if remote, err = r.def.Read(ctx, call, &r.fields.Decode(prior).object); err != nil {

@@ -55,7 +55,7 @@ func (r *managed[T]) withRegion(config, prior shape.Value) (_, _ shape.Value) {
 
 func (r *managed[T]) adjust(config, prior, planned shape.Value, replace *path.Paths, diags *diag.Diagnostics) shape.Value {
 	next := r.fields.Decode(planned)
-	draft := &Draft[T]{
+	plan := &Plan[T]{
 		comparison: comparison{r.fields.Object, prior, planned},
 		Config:     field.NewConfig(r.fields.Object, config),
 		Region:     next.region,
@@ -64,16 +64,16 @@ func (r *managed[T]) adjust(config, prior, planned shape.Value, replace *path.Pa
 		encode:     func() shape.Value { return r.fields.Encode(next) },
 	}
 	if prior.IsPresent() {
-		draft.Old = &r.fields.Decode(prior).object
+		plan.Old = &r.fields.Decode(prior).object
 	}
-	err := r.def.Plan(draft)
+	err := r.def.Plan(plan)
 	if blamed, ok := errors.AsType[*shape.FieldError](err); ok {
 		diags.AddAttributeError(path.Root(blamed.Name), "Invalid "+blamed.Name, blamed.Name+": "+err.Error()+".")
 	} else if err != nil {
 		diags.Append(r.failure("plan", prior, err))
 	}
-	for _, name := range draft.replace {
+	for _, name := range plan.replace {
 		replace.Append(path.Root(name))
 	}
-	return draft.next
+	return plan.next
 }

@@ -86,15 +86,15 @@ func (r *managed[T]) readBack(ctx context.Context, call Call, known *T) (*T, err
 	return Visible(ctx, call, r.def.Noun+" "+call.ID, func(ctx context.Context) (*T, error) { return r.def.Read(ctx, call, known) })
 }
 
-// Visible looks for an object that was just written until look stops returning [retry.ErrNotFound]. Rules see
+// Visible repeats the lookup of an object that was just written while it returns [retry.ErrNotFound]. Rules see
 // a service that answers "not found"; one that leaves the object out of a listing gets the same time here.
-func Visible[T any](ctx context.Context, call Call, subject string, look func(context.Context) (T, error)) (T, error) {
+func Visible[T any](ctx context.Context, call Call, subject string, lookup func(context.Context) (T, error)) (T, error) {
 	const visible = "visible"
 	wait := retry.Wait[string]{
 		Subject: subject, Target: []string{visible}, NotFoundBudget: call.readLag, Budget: max(call.readLag, leastRetryTime),
 	}
 	return retry.Poll(ctx, call.Clients.Engine(), wait, func(ctx context.Context) (T, string, error) {
-		object, err := look(ctx)
+		object, err := lookup(ctx)
 		return object, visible, err
 	})
 }

@@ -55,7 +55,7 @@ func (c *cloud) definition() Definition[widget] {
 			List:   func(context.Context, Call, *widget) (tags.Map, error) { return c.tags, nil },
 			Update: func(_ context.Context, _ Call, _ *widget, diff tags.Diff) error { c.tags = diff.Set; return nil },
 		},
-		Plan: func(d *Draft[widget]) error {
+		Plan: func(d *Plan[widget]) error {
 			if d.New.name == "bad" {
 				return field.Blame("name", errors.New("is bad"))
 			}

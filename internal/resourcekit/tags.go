@@ -53,8 +53,8 @@ func (r *managed[T]) withAllTags(config, prior shape.Value, diags *diag.Diagnost
 	}
 }
 
-// warnOfBlockedDefaults is all that a plan can do about a configured `tags_all`: Terraform accepts only the
-// configured or the prior value for it, so a new default tag makes no difference that would cause an update.
+// warnOfBlockedDefaults names the default tags that a configured `tags_all` keeps from being applied. Terraform
+// accepts only the configured or the prior value for it, so a new default tag cannot cause an update.
 func (r *managed[T]) warnOfBlockedDefaults(own, prior shape.Value, diags *diag.Diagnostics) {
 	if prior.IsNull() || !own.IsWhollyKnown() {
 		return

@@ -8,7 +8,7 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-const lastLookTime = 10 * time.Second
+const lastLookupTime = 10 * time.Second
 
 // Unsure reports whether a call that failed may have taken effect all the same.
 func Unsure(err error) bool {
@@ -16,19 +16,18 @@ func Unsure(err error) bool {
 	return ok && stopped.MayHaveSucceeded
 }
 
-// LastLook is for a create that failed after an unknown outcome.
-// It gives an object that is slow to show a few more seconds, even after an interrupt.
-// look returns [retry.ErrNotFound] until it sees the object.
-func LastLook[T any](ctx context.Context, call Call, look func(context.Context) (T, error)) (T, bool) {
-	ctx, cancel := context.WithTimeout(retry.Begin(context.WithoutCancel(ctx), retry.Read), lastLookTime)
+// LastLookup gives the object of a create that failed after an unknown outcome a few more seconds to show, even
+// after an interrupt. lookup returns [retry.ErrNotFound] until it sees the object.
+func LastLookup[T any](ctx context.Context, call Call, lookup func(context.Context) (T, error)) (T, bool) {
+	ctx, cancel := context.WithTimeout(retry.Begin(context.WithoutCancel(ctx), retry.Read), lastLookupTime)
 	defer cancel()
-	object, err := Visible(ctx, call, "the new object", look)
+	object, err := Visible(ctx, call, "the new object", lookup)
 	return object, err == nil
 }
 
-// Nameless returns the error for a reply to a create that names no object. Such a reply was cut off where it
-// still parses, so it counts as lost.
-func Nameless(operation string) error {
+// MissingID returns the error for a reply to a create that lacks the new object's id. Such a reply was truncated
+// but still parsed, so it counts as lost.
+func MissingID(operation string) error {
 	return &retry.Failure{
 		Code: retry.CodeConnectionLost, Outcome: retry.Unknown, Err: errors.New("the reply to " + operation + " does not say what it made"),
 	}

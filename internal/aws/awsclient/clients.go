@@ -1,7 +1,7 @@
 // Package awsclient makes the AWS SDK clients of one provider instance.
 //
 // Every request, including those that fetch credentials, passes through the
-// retry engine, the emulator guard and a per-try timeout. No request or
+// retry engine, emulator isolation and a per-try timeout. No request or
 // response body is ever logged.
 package awsclient
 

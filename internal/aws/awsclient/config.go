@@ -31,7 +31,7 @@ type Config struct {
 
 	// Endpoints holds custom endpoints by any of a [Service]'s keys.
 	Endpoints map[string]string
-	// AllowMixedEndpoints turns the emulator guard off.
+	// AllowMixedEndpoints turns emulator isolation off.
 	AllowMixedEndpoints  bool
 	SkipRegionValidation bool
 
@@ -51,7 +51,7 @@ var errNoRegion = errors.New("no region is set: set region in the provider block
 // whose they are.
 //
 // It does not call [awsbase.GetAwsConfig], whose STS and metadata requests go
-// out before the engine or the guard could be put in their way.
+// out before the engine or isolation could be put in their way.
 func New(ctx context.Context, cfg Config) (*Clients, error) {
 	load, err := loadOptions(&cfg)
 	if err != nil {
@@ -72,7 +72,7 @@ func New(ctx context.Context, cfg Config) (*Clients, error) {
 
 	c.gate = gate{transport: cfg.Transport}
 	if !cfg.AllowMixedEndpoints {
-		c.gate.guard = newGuard(c.endpoints)
+		c.gate.isolation = newIsolation(c.endpoints)
 	}
 	c.base.APIOptions = []func(*middleware.Stack) error{userAgent(cfg.UserAgent), c.gate.install}
 	c.engine, err = retry.New(cfg.Rules, retry.Options{
@@ -139,7 +139,7 @@ func loadOptions(cfg *Config) ([]loadOption, error) {
 		o.SharedConfigProfile = cfg.Profile
 		o.HTTPClient = client
 		o.Logger = logging.Nop{}
-		// The "auto" mode would ask instance metadata, unguarded, for the sake
+		// The "auto" mode would ask instance metadata past the gate, for the sake
 		// of timeouts and retries that are replaced here anyway.
 		o.DefaultsModeOptions.Mode = aws.DefaultsModeLegacy
 		o.EC2IMDSClientEnableState = cfg.EC2MetadataServiceEnableState

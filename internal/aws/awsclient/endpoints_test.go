@@ -66,7 +66,7 @@ func TestIsEmulator(t *testing.T) {
 	}
 }
 
-func TestGuardRefusesStrayCalls(t *testing.T) {
+func TestIsolationRefusesStrayCalls(t *testing.T) {
 	const profile = "[default]\nrole_arn = arn:aws:iam::1:role/r\nsource_profile = base\n" +
 		"[profile base]\naws_access_key_id = a\naws_secret_access_key = b\n"
 	noKeys := func(cfg *Config) { cfg.AccessKey, cfg.SecretKey = "", "" }

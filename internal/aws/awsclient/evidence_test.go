@@ -17,15 +17,15 @@ func TestEvidenceHelpsAndNeverHinders(t *testing.T) {
 		arrange     func(*simulator.Simulator, string)
 		says        string
 		creates     int
-		mostLooks   int
+		mostLookups int
 	}{
 		"a revoked certificate ends the wait": {
-			acmEndpoint: emulator, says: "revoked", creates: 1, mostLooks: 2,
+			acmEndpoint: emulator, says: "revoked", creates: 1, mostLookups: 2,
 			arrange: func(sim *simulator.Simulator, arn string) { sim.SetStatus(arn, "REVOKED") },
 		},
-		"a look that would leave the emulator is not sent": {arrange: lagging, creates: 3},
-		"throttled looks back off, and delay no try": {
-			acmEndpoint: emulator, creates: 3, mostLooks: 4,
+		"a lookup that would leave the emulator is not sent": {arrange: lagging, creates: 3},
+		"throttled lookups back off, and delay no try": {
+			acmEndpoint: emulator, creates: 3, mostLookups: 4,
 			arrange: func(sim *simulator.Simulator, arn string) {
 				lagging(sim, arn)
 				sim.Inject(simulator.Fault{Service: simulator.ACM, Effect: simulator.Throttled})
@@ -51,8 +51,8 @@ func TestEvidenceHelpsAndNeverHinders(t *testing.T) {
 				} else if err != nil {
 					t.Fatal(err)
 				}
-				if creates, looks := sim.Count(simulator.ELBv2, ""), sim.Count(simulator.ACM, ""); creates != tc.creates || looks > tc.mostLooks {
-					t.Errorf("%d creates and %d looks", creates, looks)
+				if creates, lookups := sim.Count(simulator.ELBv2, ""), sim.Count(simulator.ACM, ""); creates != tc.creates || lookups > tc.mostLookups {
+					t.Errorf("%d creates and %d lookups", creates, lookups)
 				}
 			})
 		})

@@ -57,7 +57,7 @@ func userAgent(products awsbase.UserAgentProducts) func(*middleware.Stack) error
 // A gate is the last middleware before the network. It is not an HTTP client
 // because the SDK applies CA bundles only to a client of its own type.
 type gate struct {
-	guard     guard
+	isolation isolation
 	transport http.RoundTripper // replaces the network, if set
 	service   string            // for the metadata clients, which do not name themselves
 }
@@ -79,7 +79,7 @@ func (g gate) HandleDeserialize(
 	if service == "" {
 		service, operation = middleware.GetServiceID(ctx), middleware.GetOperationName(ctx)
 	}
-	if err := g.guard.check(service, req.URL); err != nil {
+	if err := g.isolation.check(service, req.URL); err != nil {
 		if g.service != "" {
 			// The metadata client discards an error that comes without a response.
 			out.RawResponse = &smithyhttp.Response{Response: &http.Response{Header: http.Header{}, Body: http.NoBody}}

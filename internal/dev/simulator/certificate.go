@@ -105,7 +105,7 @@ func (s scope) use(owner, shown string, refs []string) {
 	}
 }
 
-// users returns what uses c. The check is s.running for a look and s.tick for an attempt to delete.
+// users returns what uses c. The check is s.running for a read and s.tick for an attempt to delete.
 func (c *certificate) users(check func(*timer) bool) []string {
 	users := append([]string{}, c.outsiders...)
 	for _, h := range c.holds {

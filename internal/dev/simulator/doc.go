@@ -39,7 +39,7 @@
 //	sim.SetStatus(cert.ARN, "REVOKED")
 //	sim.Configure(func(c *simulator.Config) {
 //		c.Lag = simulator.Lag{For: time.Minute}     // every certificate made from now on
-//		c.Validation = simulator.Delay{Calls: 2}    // PENDING_VALIDATION for two looks
+//		c.Validation = simulator.Delay{Calls: 2}    // PENDING_VALIDATION for two reads
 //	})
 //
 // [Simulator.CatchUp] ends every lag and [Delay] under way.

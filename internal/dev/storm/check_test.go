@@ -53,8 +53,8 @@ func (s *step) failedToLaunch() bool {
 	return s.verb == create && s.exists() && s.says("CREATE_FAILED")
 }
 
-// lastLook is the read lag that recovery must see through after an interrupt.
-const lastLook = 4 * time.Second
+// lastLookupTime is the read lag that recovery must see through after an interrupt.
+const lastLookupTime = 4 * time.Second
 
 func (w *world) check(s *step) error {
 	if !s.State.IsWhollyKnown() {
@@ -107,7 +107,7 @@ func (w *world) checkStrays(s *step) error {
 	if len(strays) == 0 {
 		return nil
 	}
-	defeated := s.weather == outage || s.weather == interrupt && w.climate.ReadLag.For > lastLook
+	defeated := s.weather == outage || s.weather == interrupt && w.climate.ReadLag.For > lastLookupTime
 	// ImportCertificate has neither a token nor a name, so each try whose result did not show may have made one.
 	single := len(strays) == 1 && !s.exists() || s.part == imported
 	switch {

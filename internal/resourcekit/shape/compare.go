@@ -98,9 +98,9 @@ func (s *Spec) same(a, b Value) bool {
 	a, b = a.Or(s.Default), b.Or(s.Default)
 	switch s.Kind {
 	case Set:
-		return covers(s.meant(a), s.meant(b), s.sameElem)
+		return covers(s.significant(a), s.significant(b), s.sameElem)
 	case List, Single:
-		return slices.EqualFunc(s.meant(a), s.meant(b), s.sameElem)
+		return slices.EqualFunc(s.significant(a), s.significant(b), s.sameElem)
 	case Map:
 		return maps.EqualFunc(withoutNulls(a.attrs), withoutNulls(b.attrs), s.sameElem)
 	case Int, Bool:
@@ -124,8 +124,8 @@ func (s *Spec) sameElem(a, b Value) bool {
 	return s.AnyCase && strings.EqualFold(a.text, b.text) || s.Equivalent != nil && s.Equivalent(a.text, b.text)
 }
 
-// meant returns the elements that say something: not null, "" or a block that stands for no block.
-func (s *Spec) meant(v Value) []Value {
+// significant returns the elements other than null, "" and blocks that mean the same as no block.
+func (s *Spec) significant(v Value) []Value {
 	return slices.DeleteFunc(slices.Clone(s.blocks(v)), func(e Value) bool {
 		return e.IsNull() || s.Elem == String && e.IsZero() || s.Absent != nil && !e.holds(unknown) && s.Absent(e)
 	})

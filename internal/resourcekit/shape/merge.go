@@ -42,7 +42,7 @@ func (s *Spec) fresh(v Value) Value {
 	switch {
 	case s.Object != nil:
 		var blocks []Value
-		for _, block := range s.meant(v) {
+		for _, block := range s.significant(v) {
 			blocks = append(blocks, s.Object.Refresh(Null(), block))
 		}
 		return s.fromBlocks(blocks)
@@ -69,7 +69,7 @@ func (s *Spec) zero() Value {
 
 func (s *Spec) refreshBlocks(was, is Value) Value {
 	prior, remote := s.blocks(was), s.blocks(is)
-	if len(s.meant(was)) == 0 && len(s.meant(is)) == 0 {
+	if len(s.significant(was)) == 0 && len(s.significant(is)) == 0 {
 		return was
 	}
 	var blocks []Value
@@ -127,7 +127,7 @@ func (o *Object) Adopt(state Value) Value {
 		case s.ReadOnly && s.Object != nil:
 			value = s.fresh(value)
 		case s.Object != nil:
-			blocks := s.meant(value)
+			blocks := s.significant(value)
 			if s.Required {
 				blocks = slices.Clone(s.blocks(value))
 			}

@@ -10,7 +10,7 @@ import (
 // A null prior plans a create. Changes to the fields named in apart leave Volatile values known.
 func (o *Object) Plan(config, prior Value, apart ...string) (Value, path.Paths) {
 	first := planner{}
-	planned := first.object(o, config, lineage{prior, prior}, path.Empty())
+	planned := first.object(o, config, priorValue{prior, prior}, path.Empty())
 	if prior.IsNull() {
 		return planned, nil
 	}
@@ -20,20 +20,22 @@ func (o *Object) Plan(config, prior Value, apart ...string) (Value, path.Paths) 
 			anyChange: o.ChangedExcept(prior, planned, apart...),
 			changed:   func(at string) bool { return o.Changed(prior, planned, at) },
 		}
-		return second.object(o, config, lineage{prior, prior}, path.Empty()), first.replace
+		return second.object(o, config, priorValue{prior, prior}, path.Empty()), first.replace
 	}
 	return planned, first.replace
 }
 
-// lineage is the past of a value. The two differ inside a block that has moved within its list.
-type lineage struct {
+// priorValue holds two views of a value in the prior state. They differ inside a block that has moved within its list.
+type priorValue struct {
 	// inPlace is what Terraform compares the plan with, and so the only other spelling that it allows.
 	inPlace Value
 	// origin is what the same thing was before, and supplies computed values.
 	origin Value
 }
 
-func (l lineage) get(name string) lineage { return lineage{l.inPlace.Get(name), l.origin.Get(name)} }
+func (l priorValue) get(name string) priorValue {
+	return priorValue{l.inPlace.Get(name), l.origin.Get(name)}
+}
 
 type planner struct {
 	anyChange bool
@@ -41,7 +43,7 @@ type planner struct {
 	replace   path.Paths
 }
 
-func (p *planner) object(o *Object, config Value, past lineage, at path.Path) Value {
+func (p *planner) object(o *Object, config Value, past priorValue, at path.Path) Value {
 	if !config.IsPresent() {
 		return config
 	}
@@ -71,7 +73,7 @@ func (p *planner) object(o *Object, config Value, past lineage, at path.Path) Va
 	return result
 }
 
-func (s *Spec) planAttribute(config Value, past lineage, isNew bool) Value {
+func (s *Spec) planAttribute(config Value, past priorValue, isNew bool) Value {
 	prior := past.inPlace
 	switch {
 	case s.WriteOnly:
@@ -109,7 +111,7 @@ func (s *Spec) forcesReplacement(prior, planned Value) bool {
 	return (s.Replace || s.ReplaceIfSet && set(prior) && set(planned)) && s.changed(prior, planned)
 }
 
-func (p *planner) blocks(s *Spec, config Value, past lineage, at path.Path) Value {
+func (p *planner) blocks(s *Spec, config Value, past priorValue, at path.Path) Value {
 	if !config.IsKnown() {
 		if s.Object.canForceReplacement() {
 			p.replace.Append(at)
@@ -125,7 +127,7 @@ func (p *planner) blocks(s *Spec, config Value, past lineage, at path.Path) Valu
 	planned := make([]Value, len(config.elems))
 	for i, block := range config.elems {
 		origin := s.counterpart(i, block, past.origin.elems)
-		planned[i] = p.object(s.Object, block, lineage{past.inPlace.At(i), origin}, at.AtListIndex(i))
+		planned[i] = p.object(s.Object, block, priorValue{past.inPlace.At(i), origin}, at.AtListIndex(i))
 	}
 	for i := len(planned); i < len(past.inPlace.elems) && !s.Unmanaged; i++ {
 		for _, f := range s.Object.Fields {
@@ -145,7 +147,7 @@ func (o *Object) canForceReplacement() bool {
 
 func (p *planner) set(s *Spec, config, prior []Value) []Value {
 	from := func(block, origin Value) Value {
-		return p.object(s.Object, block, lineage{origin, origin}, path.Empty())
+		return p.object(s.Object, block, priorValue{origin, origin}, path.Empty())
 	}
 	planned := make([]Value, len(config))
 	taken := make([]bool, len(prior))
@@ -158,7 +160,7 @@ func (p *planner) set(s *Spec, config, prior []Value) []Value {
 			}
 			continue
 		}
-		// Several blocks can share a key. The best match is one that is unchanged and not yet spoken for.
+		// Several blocks can share a key. The best match is one that is unchanged and not yet matched.
 		best, bestScore := -1, -1
 		for j, candidate := range prior {
 			if !s.sameKey(block, candidate) {

@@ -106,7 +106,7 @@ func (s *Spec) validate(v Value) error {
 	if v.IsNull() || s.Kind == String && v.IsZero() && !s.Required && s.Default.IsNull() {
 		return nil
 	}
-	scalars := s.meant(v)
+	scalars := s.significant(v)
 	if v.form == scalar {
 		scalars = []Value{v}
 	}

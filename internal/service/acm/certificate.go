@@ -75,7 +75,7 @@ func requestCertificate(ctx context.Context, c *creation) error {
 		}
 		return out.CertificateArn, named("RequestCertificate", out.CertificateArn)
 	}
-	// The token makes the request its own lookup, which still runs after an interrupt or the last retry.
+	// With the token, sending the request again returns the same certificate, so that serves as the recovery.
 	arn, err := retry.DoOrRecover(ctx, c.Clients.Engine(), retry.Call{}, request,
 		func(ctx context.Context) (*string, bool, error) {
 			arn, err := request(ctx)
@@ -93,7 +93,7 @@ func requestCertificate(ctx context.Context, c *creation) error {
 
 func named(operation string, arn *string) error {
 	if aws.ToString(arn) == "" {
-		return resourcekit.Nameless(operation)
+		return resourcekit.MissingID(operation)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func sendImport(ctx context.Context, c *creation, sent tags.Map) (*string, error
 	return out.CertificateArn, named("ImportCertificate", out.CertificateArn)
 }
 
-// importCertificate goes without the marker, and so without recovery, where the marker would be refused.
+// importCertificate falls back to an import with no marker tag, and so no recovery, if the tag is refused.
 func importCertificate(ctx context.Context, c *creation) error {
 	if len(c.Tags) < maxTags {
 		if err := importMarked(ctx, c); c.ID != "" || resourcekit.Unsure(err) || !mayRefuseMarker(err, c.Tags) {
@@ -78,7 +78,7 @@ func importMarked(ctx context.Context, c *creation) error {
 	c.New.CertificateArn = arn
 	c.Created()
 
-	ctx, done := lingering(ctx)
+	ctx, done := withGrace(ctx)
 	defer done()
 	if history.tries > 1 {
 		err = mark.deleteOthers(ctx, *arn, history)

@@ -39,7 +39,7 @@ func awaitDetails(ctx context.Context, call resourcekit.Call, names []string) er
 	return err
 }
 
-// canValidate reports whether ACM has said all that it will about validating a name.
+// canValidate reports whether a name has its DNS record, redirect or e-mail addresses, or needs none.
 func canValidate(detail *types.CertificateDetail, name string) bool {
 	return slices.ContainsFunc(detail.DomainValidationOptions, func(v types.DomainValidation) bool {
 		// A name that an earlier certificate validated shows SUCCESS at once, and gets its record later.

@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 )
 
-// parseLeaf returns the first certificate in a PEM text, or nil. Whether a text will do is for ACM to say.
+// parseLeaf returns the first certificate in a PEM text, or nil. Validation is left to ACM.
 func parseLeaf(body string) *x509.Certificate {
 	block, _ := pem.Decode([]byte(strings.TrimSpace(body)))
 	if block == nil {

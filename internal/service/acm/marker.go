@@ -26,7 +26,7 @@ const (
 	// seconds to show, and a recovery has ten of them after an interrupt.
 	showTime = 6 * time.Second
 
-	tidyTime = 10 * time.Second
+	cleanupTime = 10 * time.Second
 )
 
 // marker is a tag that stands in for the idempotency token which ImportCertificate lacks. Nothing else tells
@@ -37,11 +37,11 @@ type marker struct {
 	leaf  *x509.Certificate // nil if the body does not parse
 }
 
-// imports is the history of the tries that carried one marker.
+// imports records the tries that carried one marker.
 type imports struct {
 	began    time.Time
 	tries    int
-	answered bool // the last one was
+	answered bool // the last try got a reply
 }
 
 func newMarker(call resourcekit.Call, leaf *x509.Certificate) marker {
@@ -67,12 +67,12 @@ func (m marker) find(ctx context.Context) (*string, bool, error) {
 // A listing can skip a certificate when another is deleted between two pages, so every listing counts, and it
 // takes two to show that a try made nothing.
 func (m marker) deleteOthers(ctx context.Context, kept string, sent imports) error {
-	patience := m.call.ReadLag()
+	budget := m.call.ReadLag()
 	if !sent.answered {
-		patience = min(patience, 2*time.Since(sent.began))
+		budget = min(budget, 2*time.Since(sent.began))
 	}
 	found, keptSeen := []string{kept}, 0
-	_, err := m.await(retry.Begin(ctx, retry.Read), patience, func(arns []string) bool {
+	_, err := m.await(retry.Begin(ctx, retry.Read), budget, func(arns []string) bool {
 		found = slices.Compact(slices.Sorted(slices.Values(append(found, arns...))))
 		if slices.Contains(arns, kept) {
 			keptSeen++
@@ -104,9 +104,9 @@ func (m marker) remove(ctx context.Context, arn string) {
 	}
 }
 
-// await lists the marked certificates until they are enough, and then fails with [retry.ErrNotFound].
-func (m marker) await(ctx context.Context, patience time.Duration, enough func([]string) bool) ([]string, error) {
-	wait := retry.Wait[bool]{Subject: "the imported certificate", Target: []bool{true}, NotFoundBudget: patience, Budget: max(patience, detailsWait)}
+// await lists the marked certificates until enough accepts them. After the budget it returns [retry.ErrNotFound].
+func (m marker) await(ctx context.Context, budget time.Duration, enough func([]string) bool) ([]string, error) {
+	wait := retry.Wait[bool]{Subject: "the imported certificate", Target: []bool{true}, NotFoundBudget: budget, Budget: max(budget, detailsWait)}
 	return retry.Poll(ctx, m.call.Clients.Engine(), wait, func(ctx context.Context) ([]string, bool, error) {
 		arns, err := m.list(ctx)
 		if err == nil && !enough(arns) {
@@ -139,17 +139,17 @@ func (m marker) list(ctx context.Context) ([]string, error) {
 	return marked, nil
 }
 
-// rulesOut spares a call for the tags of each certificate that is plainly another.
+// rulesOut reports whether a summary cannot be of the imported certificate, which saves reading its tags.
 func (m marker) rulesOut(s types.CertificateSummary) bool {
 	return s.Type != "" && s.Type != types.CertificateTypeImported ||
 		m.leaf != nil && s.NotAfter != nil && !s.NotAfter.Equal(m.leaf.NotAfter)
 }
 
-// lingering returns a context that ends tidyTime after ctx does, so that an interrupt leaves no marker.
-func lingering(ctx context.Context) (_ context.Context, done func()) {
+// withGrace returns a context that ends cleanupTime after ctx does, so that an interrupt leaves no marker.
+func withGrace(ctx context.Context) (_ context.Context, done func()) {
 	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
-		defer time.AfterFunc(tidyTime, cancel).Stop()
+		defer time.AfterFunc(cleanupTime, cancel).Stop()
 		<-longer.Done()
 	})
 	return longer, func() {

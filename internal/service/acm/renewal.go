@@ -50,7 +50,7 @@ func renew(ctx context.Context, call resourcekit.Call) error {
 		return err
 	}
 	const unstarted types.RenewalStatus = "not started"
-	look := func(ctx context.Context) (*types.RenewalSummary, types.RenewalStatus, error) {
+	lookup := func(ctx context.Context) (*types.RenewalSummary, types.RenewalStatus, error) {
 		detail, err := describe(ctx, call, call.ID)
 		switch {
 		case err != nil:
@@ -68,7 +68,7 @@ func renew(ctx context.Context, call resourcekit.Call) error {
 				return call.Clients.ACM(call.Region).RenewCertificate(ctx, &acm.RenewCertificateInput{CertificateArn: &call.ID})
 			},
 			func(ctx context.Context) (*acm.RenewCertificateOutput, bool, error) {
-				_, status, err := look(ctx)
+				_, status, err := lookup(ctx)
 				return nil, err == nil && status != unstarted, err
 			})
 		if err != nil {
@@ -78,7 +78,7 @@ func renew(ctx context.Context, call resourcekit.Call) error {
 	summary, err := retry.Poll(ctx, call.Clients.Engine(), retry.Wait[types.RenewalStatus]{
 		Subject: "the renewal of certificate " + call.ID, Budget: renewalWait,
 		Pending: []types.RenewalStatus{unstarted, types.RenewalStatusPendingAutoRenewal}, Target: []types.RenewalStatus{types.RenewalStatusSuccess},
-	}, look)
+	}, lookup)
 	if err != nil && summary != nil && summary.RenewalStatusReason != "" {
 		return fmt.Errorf("%w: %s", err, summary.RenewalStatusReason)
 	}

@@ -114,7 +114,7 @@ func (v *validation) checkRecords(wanted []types.DomainValidation) error {
 			return fmt.Errorf("validation_record_fqdns is for DNS validation, but %s is validated by %s", aws.ToString(w.DomainName), w.ValidationMethod)
 		}
 		if w.ResourceRecord == nil {
-			continue // a later look checks it
+			continue // a later poll checks it
 		}
 		name := strings.TrimSuffix(aws.ToString(w.ResourceRecord.Name), ".")
 		if !slices.ContainsFunc(v.fqdns, func(fqdn string) bool { return strings.EqualFold(strings.TrimSuffix(fqdn, "."), name) }) {

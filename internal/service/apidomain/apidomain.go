@@ -1,6 +1,6 @@
 // Package apidomain holds what the two API Gateway domain name resources share. The two APIs are views of
-// the same objects, with the same statuses and the same quota of one write in 30 seconds. That quota shapes
-// everything here: whatever a read can tell is never found out with a write.
+// the same objects, with the same statuses and the same quota of one write in 30 seconds. Because of that
+// quota, a read is used in place of a write wherever one can give the answer.
 package apidomain
 
 import (

@@ -9,8 +9,8 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// lastLook is how long a failed or interrupted create keeps looking for whatever holds the name.
-const lastLook = 5 * time.Second
+// lastLookupTime is how long a failed or interrupted create waits for the domain that has the name to show.
+const lastLookupTime = 5 * time.Second
 
 // A Claim is the create of a domain name, of which T is one API's view.
 type Claim[T any] struct {
@@ -41,7 +41,7 @@ func (claim Claim[T]) Make(ctx context.Context, c *resourcekit.Creation[T]) (*T,
 	unsure := false // a call may have taken effect without saying so
 	made, err := retry.DoOrRecover(ctx, c.Clients.Engine(), retry.Call{}, claim.Send, func(ctx context.Context) (*T, bool, error) {
 		unsure = true
-		found, err := claim.look(ctx)
+		found, err := claim.lookup(ctx)
 		if errors.Is(err, retry.ErrNotFound) {
 			return nil, false, nil
 		}
@@ -58,7 +58,7 @@ func (claim Claim[T]) Make(ctx context.Context, c *resourcekit.Creation[T]) (*T,
 		holder = claim.await(ctx, c.Call)
 	}
 	if holder == nil && (taken || unsure) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLookupTime)
 		defer cancel()
 		holder = claim.await(ctx, c.Call)
 	}
@@ -71,8 +71,8 @@ func (claim Claim[T]) Make(ctx context.Context, c *resourcekit.Creation[T]) (*T,
 	return nil, c.Exists(claim.ID(holder))
 }
 
-// look takes a denial for "not found", which is how a policy that asks for a tag answers for a missing domain.
-func (claim Claim[T]) look(ctx context.Context) (*T, error) {
+// lookup takes a denial for "not found", which is how a policy that asks for a tag answers for a missing domain.
+func (claim Claim[T]) lookup(ctx context.Context) (*T, error) {
 	found, err := claim.Find(retry.Begin(ctx, retry.Read))
 	if resourcekit.Denied(err) {
 		return nil, retry.ErrNotFound
@@ -82,7 +82,7 @@ func (claim Claim[T]) look(ctx context.Context) (*T, error) {
 
 // await returns nil if the domain does not show. The create's own error says more than this wait's would.
 func (claim Claim[T]) await(ctx context.Context, call resourcekit.Call) *T {
-	found, err := resourcekit.Visible(ctx, call, subject(claim.Name), claim.look)
+	found, err := resourcekit.Visible(ctx, call, subject(claim.Name), claim.lookup)
 	if err != nil {
 		return nil
 	}

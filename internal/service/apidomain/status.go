@@ -13,8 +13,8 @@ import (
 // Status is a domain's status, and what AWS says about it.
 type Status struct{ Code, Message string }
 
-// Look reads a domain and its status.
-type Look[T any] func(context.Context) (*T, Status, error)
+// Lookup reads a domain and its status.
+type Lookup[T any] func(context.Context) (*T, Status, error)
 
 const available = "AVAILABLE"
 
@@ -39,8 +39,8 @@ func (s Status) err(name string) error {
 }
 
 // AwaitAvailable waits for a change to take effect. A status that only the user can mend is an error at once.
-func AwaitAvailable[T any](ctx context.Context, call resourcekit.Call, look Look[T]) error {
-	status, err := awaitIdle(ctx, call, look)
+func AwaitAvailable[T any](ctx context.Context, call resourcekit.Call, lookup Lookup[T]) error {
+	status, err := awaitIdle(ctx, call, lookup)
 	if err != nil {
 		return err
 	}
@@ -48,10 +48,10 @@ func AwaitAvailable[T any](ctx context.Context, call resourcekit.Call, look Look
 }
 
 // awaitIdle waits until AWS is not working on the domain, and returns the status that it was left in.
-func awaitIdle[T any](ctx context.Context, call resourcekit.Call, look Look[T]) (Status, error) {
+func awaitIdle[T any](ctx context.Context, call resourcekit.Call, lookup Lookup[T]) (Status, error) {
 	wait := retry.Wait[string]{Subject: subject(call.ID), Target: []string{available}}
 	return retry.Poll(ctx, call.Clients.Engine(), wait, func(ctx context.Context) (Status, string, error) {
-		_, status, err := look(ctx)
+		_, status, err := lookup(ctx)
 		if status.busy() {
 			return status, status.Code, err
 		}

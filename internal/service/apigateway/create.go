@@ -40,7 +40,7 @@ func createDomain(ctx context.Context, c *resourcekit.Creation[domain]) error {
 	}
 	*c.New = *made
 	c.Created()
-	return apidomain.AwaitAvailable(ctx, c.Call, look(c.Call, made))
+	return apidomain.AwaitAvailable(ctx, c.Call, lookup(c.Call, made))
 }
 
 func createInput(d *domain, all tags.Map) *api.CreateDomainNameInput {

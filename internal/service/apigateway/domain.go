@@ -104,7 +104,7 @@ func ifOwn(call resourcekit.Call, certificate *string) *string {
 	return certificate
 }
 
-func look(call resourcekit.Call, known *domain) apidomain.Look[domain] {
+func lookup(call resourcekit.Call, known *domain) apidomain.Lookup[domain] {
 	return func(ctx context.Context) (*domain, apidomain.Status, error) {
 		d, err := readDomain(ctx, call, known)
 		if err != nil {

@@ -7,11 +7,11 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/resourcekit/field"
 )
 
-func planDomain(d *resourcekit.Draft[domain]) error {
-	if d.Old != nil && needsNewDomain(d.Old, d.New) {
-		d.Replace("endpoint_configuration")
+func planDomain(p *resourcekit.Plan[domain]) error {
+	if p.Old != nil && needsNewDomain(p.Old, p.New) {
+		p.Replace("endpoint_configuration")
 	}
-	return field.Blame("certificate_arn", checkCertificate(d))
+	return field.Blame("certificate_arn", checkCertificate(p))
 }
 
 func needsNewDomain(old, next *domain) bool {
@@ -26,16 +26,16 @@ func needsNewDomain(old, next *domain) bool {
 }
 
 // checkCertificate checks certificate_arn, whose proper region depends on the endpoint type.
-func checkCertificate(d *resourcekit.Draft[domain]) error {
-	if d.New.CertificateArn == nil {
+func checkCertificate(p *resourcekit.Plan[domain]) error {
+	if p.New.CertificateArn == nil {
 		return nil
 	}
-	certificate, kind := *d.New.CertificateArn, d.New.endpointType()
+	certificate, kind := *p.New.CertificateArn, p.New.endpointType()
 	switch {
-	case !d.Config.Known(endpointTypes), kind == types.EndpointTypeRegional:
+	case !p.Config.Known(endpointTypes), kind == types.EndpointTypeRegional:
 		return field.CertificateUse{}.Check(certificate, "")
-	case kind == types.EndpointTypePrivate, kind == "" && d.New.private():
-		return field.CertificateUse{}.Check(certificate, d.Region)
+	case kind == types.EndpointTypePrivate, kind == "" && p.New.private():
+		return field.CertificateUse{}.Check(certificate, p.Region)
 	}
-	return field.CertificateUse{Region: "us-east-1"}.Check(certificate, d.Region)
+	return field.CertificateUse{Region: "us-east-1"}.Check(certificate, p.Region)
 }

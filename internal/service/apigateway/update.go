@@ -93,7 +93,7 @@ func edit(c *resourcekit.Change[domain], patches []patch) apidomain.Edit[domain]
 			_, err := c.Clients.APIGateway(c.Region).UpdateDomainName(ctx, input)
 			return err
 		},
-		Look: look(c.Call, c.Old),
-		Done: func(d *domain) bool { return !slices.ContainsFunc(patches, func(p patch) bool { return !p.done(d) }) },
+		Lookup: lookup(c.Call, c.Old),
+		Done:   func(d *domain) bool { return !slices.ContainsFunc(patches, func(p patch) bool { return !p.done(d) }) },
 	}
 }

@@ -77,7 +77,7 @@ func createDomain(ctx context.Context, c *resourcekit.Creation[domain]) error {
 	}
 	*c.New = *made
 	c.Created()
-	return apidomain.AwaitAvailable(ctx, c.Call, look(c.Call, made))
+	return apidomain.AwaitAvailable(ctx, c.Call, lookup(c.Call, made))
 }
 
 func readDomain(ctx context.Context, call resourcekit.Call, known *domain) (*domain, error) {
@@ -88,7 +88,7 @@ func readDomain(ctx context.Context, call resourcekit.Call, known *domain) (*dom
 	return fromReply(call, known.name, out), nil
 }
 
-func look(call resourcekit.Call, known *domain) apidomain.Look[domain] {
+func lookup(call resourcekit.Call, known *domain) apidomain.Lookup[domain] {
 	return func(ctx context.Context) (*domain, apidomain.Status, error) {
 		d, err := readDomain(ctx, call, known)
 		if err != nil {
@@ -104,8 +104,8 @@ func updateDomain(ctx context.Context, c *resourcekit.Change[domain]) error {
 			_, err := c.Clients.APIGatewayV2(c.Region).UpdateDomainName(ctx, updateInput(c.Old, c.New))
 			return err
 		},
-		Look: look(c.Call, c.Old),
-		Done: func(d *domain) bool { return d.fulfils(c.New) },
+		Lookup: lookup(c.Call, c.Old),
+		Done:   func(d *domain) bool { return d.fulfils(c.New) },
 	}.Apply(ctx, c)
 }
 

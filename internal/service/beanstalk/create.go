@@ -17,7 +17,7 @@ func createEnvironment(ctx context.Context, c *resourcekit.Creation[environment]
 	s := newSession(c.Call, c.New)
 	// With the name free beforehand, an environment that has it after a lost reply is this one. A caller who
 	// may not ask goes on all the same, since Beanstalk refuses a name that is taken.
-	existing, err := s.namesake(ctx)
+	existing, err := s.findByName(ctx)
 	free := !resourcekit.Denied(err)
 	switch {
 	case notFound(err), !free:
@@ -27,7 +27,7 @@ func createEnvironment(ctx context.Context, c *resourcekit.Creation[environment]
 		return c.Exists(aws.ToString(existing.EnvironmentId))
 	default:
 		_, err := s.poll(ctx, s.wait(), func(ctx context.Context) (description, status, error) {
-			d, err := s.namesake(ctx)
+			d, err := s.findByName(ctx)
 			return d, d.Status, err
 		})
 		if err != nil {
@@ -37,7 +37,7 @@ func createEnvironment(ctx context.Context, c *resourcekit.Creation[environment]
 
 	sent, err := s.launch(ctx, c.Tags, free)
 	if nameTaken(err) {
-		if existing, err := s.awaitNamesake(ctx); err == nil {
+		if existing, err := s.awaitByName(ctx); err == nil {
 			return c.Exists(aws.ToString(existing.EnvironmentId))
 		}
 	}
@@ -60,14 +60,14 @@ func nameTaken(err error) bool {
 	return resourcekit.Refused(err, "InvalidParameterValue", "already exists")
 }
 
-// namesake finds the live environment that has the name, in any application.
-func (s *session) namesake(ctx context.Context) (description, error) {
+// findByName finds the live environment that has the name, in any application.
+func (s *session) findByName(ctx context.Context) (description, error) {
 	return s.find(ctx, beanstalk.DescribeEnvironmentsInput{EnvironmentNames: []string{s.env.name}, IncludeDeleted: new(false)},
 		func(d description) bool { return d.Status != terminated })
 }
 
-func (s *session) awaitNamesake(ctx context.Context) (description, error) {
-	return resourcekit.Visible(ctx, s.Call, "environment "+s.env.name, s.namesake)
+func (s *session) awaitByName(ctx context.Context) (description, error) {
+	return resourcekit.Visible(ctx, s.Call, "environment "+s.env.name, s.findByName)
 }
 
 // launch sends the create, and gives the session and its environment their id. free says that the name was seen
@@ -93,7 +93,7 @@ func (s *session) launch(ctx context.Context, all tags.Map, free bool) (receipt,
 				return receipt{}, err
 			}
 			if aws.ToString(out.EnvironmentId) == "" {
-				return receipt{}, resourcekit.Nameless("CreateEnvironment")
+				return receipt{}, resourcekit.MissingID("CreateEnvironment")
 			}
 			own(out.EnvironmentId, out.EnvironmentArn)
 			return receiptOf(out.ResultMetadata, nil), nil
@@ -103,11 +103,11 @@ func (s *session) launch(ctx context.Context, all tags.Map, free bool) (receipt,
 				return receipt{}, false, nil
 			}
 			unsure = true
-			look := s.namesake
+			lookup := s.findByName
 			if nameTaken(refusal) {
-				look = s.awaitNamesake // it exists, and is slow to show
+				lookup = s.awaitByName // it exists, and is slow to show
 			}
-			switch d, err := look(ctx); {
+			switch d, err := lookup(ctx); {
 			case notFound(err):
 				return receipt{}, false, nil
 			case err != nil || !madeFrom(input, d):
@@ -118,7 +118,7 @@ func (s *session) launch(ctx context.Context, all tags.Map, free bool) (receipt,
 			}
 		})
 	if err != nil && unsure {
-		if d, found := resourcekit.LastLook(ctx, s.Call, s.namesake); found && madeFrom(input, d) {
+		if d, found := resourcekit.LastLookup(ctx, s.Call, s.findByName); found && madeFrom(input, d) {
 			own(d.EnvironmentId, d.EnvironmentArn)
 			return receipt{}, nil
 		}

@@ -12,7 +12,7 @@ import (
 func deleteEnvironment(ctx context.Context, call resourcekit.Call, known *environment) error {
 	s := newSession(call, known)
 	// One that is not listed may only be new, so it is still sent the call.
-	d, err := s.awaitRest(ctx, nil)
+	d, err := s.awaitIdle(ctx, nil)
 	if err != nil && !notFound(err) || d.Status == terminated {
 		return err
 	}
@@ -52,7 +52,7 @@ func (s *session) terminate(ctx context.Context) (receipt, error) {
 		return receiptOf(out.ResultMetadata, nil), nil
 	}
 	// A call that is sent again after a lost reply is refused, because the first is being carried out.
-	if d, lookErr := s.describe(ctx); lookErr == nil && ending(d) {
+	if d, lookupErr := s.describe(ctx); lookupErr == nil && ending(d) {
 		return receipt{}, nil
 	}
 	return receipt{}, err

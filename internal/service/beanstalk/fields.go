@@ -54,7 +54,7 @@ func environmentFields() []field.Field[environment] {
 			func(e *env) *[]setting { return (*[]setting)(&e.settings) }, settingFields()...).Key("namespace", "name", "resource"),
 		field.Text("wait_for_ready_timeout", "The longest that each launch, update or termination may take.",
 			func(e *env) *string { return &e.readyTimeout }).Default(defaultReadyTimeout).Local().Validate(field.Duration),
-		field.Text("poll_interval", "The pause between looks at the status, from `10s` to `3m`. By default it grows from 1 to 15 seconds.",
+		field.Text("poll_interval", "The pause between checks of the status, from `10s` to `3m`. By default it grows from 1 to 15 seconds.",
 			func(e *env) *string { return &e.pollInterval }).Local().Validate(validPollInterval),
 		field.Check(func(e *env, config field.Config) error {
 			if e.tier == tierWorker && config.Set("cname_prefix") {

@@ -72,7 +72,7 @@ func cnamePrefix(cname string) string {
 	return prefix
 }
 
-// deployed returns the options in force. During a rollout, and after one that failed, AWS lists a draft too.
+// deployed returns the options in force. During a rollout, and after one that failed, AWS also lists options that are not deployed.
 func (s *session) deployed(ctx context.Context, d description) (settings, error) {
 	out, err := s.client.DescribeConfigurationSettings(ctx,
 		&beanstalk.DescribeConfigurationSettingsInput{ApplicationName: d.ApplicationName, EnvironmentName: d.EnvironmentName})

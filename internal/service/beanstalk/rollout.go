@@ -31,7 +31,7 @@ type change struct {
 	// What the environment must show afterwards, as far as the call sets it.
 	version  string
 	settings settings
-	// opaque says that the call does more than version and settings tell.
+	// opaque is set if the call also changes something that version and settings do not show.
 	opaque bool
 }
 
@@ -55,7 +55,7 @@ func (s *session) roll(ctx context.Context, c change) error {
 }
 
 func (s *session) try(ctx context.Context, c change) error {
-	d, err := s.awaitRest(ctx, nil)
+	d, err := s.awaitIdle(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (s *session) try(ctx context.Context, c change) error {
 		return err
 	}
 	sent, err := retry.DoOrRecover(ctx, s.Clients.Engine(), retry.Call{}, c.send, func(ctx context.Context) (receipt, bool, error) {
-		taken, err := s.wasTaken(ctx, c, mark)
+		taken, err := s.wasAccepted(ctx, c, mark)
 		return receipt{}, taken, err
 	})
 	if err != nil {
@@ -81,9 +81,9 @@ func (s *session) try(ctx context.Context, c change) error {
 	return s.conclude(ctx, c, mark, sent)
 }
 
-// wasTaken looks for signs of a call whose reply was lost. If there are none it is sent again, which at worst
+// wasAccepted reports whether a call whose reply was lost took effect. If not it is sent again, which at worst
 // deploys the same thing twice.
-func (s *session) wasTaken(ctx context.Context, c change, mark bookmark) (bool, error) {
+func (s *session) wasAccepted(ctx context.Context, c change, mark bookmark) (bool, error) {
 	d, err := s.describe(ctx)
 	if err != nil || d.Status != ready {
 		return err == nil, err
@@ -101,17 +101,17 @@ func (c change) hasVersion(d description) bool {
 	return c.version == "" || c.version == aws.ToString(d.VersionLabel)
 }
 
-// conclude waits for a rollout to end and returns its errors. Ready says only that it has ended, and events
-// can come after it, so without any the change itself has to show.
+// conclude waits for a rollout to end and returns its errors. Ready does not mean success, and error events can
+// come late, so success also needs the change to show in the environment.
 func (s *session) conclude(ctx context.Context, c change, mark bookmark, sent receipt) error {
 	wait := s.wait(ready)
 	wait.Budget = min(wait.Budget, confirmTime)
-	d, err := s.awaitRest(ctx, sent.began)
+	d, err := s.awaitIdle(ctx, sent.began)
 	if err != nil {
 		return s.withEvents(ctx, err, mark, sent)
 	}
 	var failures []string
-	_, err = retry.Poll(ctx, s.Clients.Engine(), wait, func(context.Context) (description, status, error) { // confirmTime must not bound awaitRest
+	_, err = retry.Poll(ctx, s.Clients.Engine(), wait, func(context.Context) (description, status, error) { // confirmTime must not bound awaitIdle
 		if failures, err = s.errorsAfter(ctx, mark, sent.request); err != nil || len(failures) > 0 || ending(d) {
 			return d, ready, err
 		}
@@ -119,7 +119,7 @@ func (s *session) conclude(ctx context.Context, c change, mark bookmark, sent re
 		if err != nil || missing == "" {
 			return d, ready, err
 		}
-		d, err = s.awaitRest(ctx, sent.began)
+		d, err = s.awaitIdle(ctx, sent.began)
 		return d, status("without the new " + missing), err
 	})
 	switch {

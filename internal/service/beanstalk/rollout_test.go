@@ -124,8 +124,8 @@ func TestWaits(t *testing.T) {
 	})
 	inWorld(t, "it can be long, and poll_interval sets the pace", long, func(w *world) {
 		w.Must(w.apply(`"wait_for_ready_timeout": "2h", "poll_interval": "3m",`))
-		if looks := w.Sim.Count(simulator.Beanstalk, "DescribeEnvironments"); looks < 25 || looks > 35 {
-			w.T.Errorf("%d looks in 90 minutes", looks)
+		if lookups := w.Sim.Count(simulator.Beanstalk, "DescribeEnvironments"); lookups < 25 || lookups > 35 {
+			w.T.Errorf("%d lookups in 90 minutes", lookups)
 		}
 	})
 }
@@ -178,7 +178,7 @@ func TestRolledBackUpdate(t *testing.T) {
 		w.WantError(w.apply("", w.certificate(simulator.Lag{Calls: 1})), "without the new SSLCertificateArns")
 		w.wantSettings(old.value)
 	})
-	inWorld(t, "is seen though a stale look says Ready", slow, func(w *world) {
+	inWorld(t, "is seen though a stale read says Ready", slow, func(w *world) {
 		w.Must(w.apply(""))
 		updated := regexp.MustCompile(`<DateUpdated>\d+`)
 		w.tamper = func(reply string) string {

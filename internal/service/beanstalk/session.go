@@ -41,7 +41,7 @@ func newSession(call resourcekit.Call, env *environment) *session {
 	return &session{Call: call, client: call.Clients.Beanstalk(call.Region), env: env}
 }
 
-// notFound knows the answer of the tagging calls too, since a termination can end in the middle of a refresh.
+// notFound includes the error of the tagging calls, since a termination can end in the middle of a refresh.
 func notFound(err error) bool {
 	return errors.Is(err, retry.ErrNotFound) || resourcekit.Refused(err, "InvalidParameterValue", "No Environment found") ||
 		resourcekit.Is[*types.ResourceNotFoundException](err)
@@ -78,17 +78,17 @@ func (s *session) wait(target ...status) retry.Wait[status] {
 	}
 }
 
-func (s *session) poll(ctx context.Context, wait retry.Wait[status], look func(context.Context) (description, status, error)) (description, error) {
-	d, err := retry.Poll(ctx, s.Clients.Engine(), wait, look)
+func (s *session) poll(ctx context.Context, wait retry.Wait[status], lookup func(context.Context) (description, status, error)) (description, error) {
+	d, err := retry.Poll(ctx, s.Clients.Engine(), wait, lookup)
 	if stopped, ok := errors.AsType[*retry.Error](err); ok && stopped.Stop == retry.StopBudget && stopped.Rule.Name == "" {
 		stopped.Advice = strings.TrimSpace(stopped.Advice + " To wait longer, raise wait_for_ready_timeout.")
 	}
 	return d, err
 }
 
-// awaitRest waits until the environment is Ready, is being terminated or has failed to launch. A Ready that is
+// awaitIdle waits until the environment is Ready, is being terminated or has failed to launch. A Ready that is
 // older than the reply which began the change comes from before it, and does not count.
-func (s *session) awaitRest(ctx context.Context, began *time.Time) (description, error) {
+func (s *session) awaitIdle(ctx context.Context, began *time.Time) (description, error) {
 	return s.poll(ctx, s.wait(ready), func(ctx context.Context) (description, status, error) {
 		d, err := s.describe(ctx)
 		switch {

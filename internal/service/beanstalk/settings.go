@@ -31,7 +31,7 @@ func (s setting) option() option {
 	return option{namespace: s.namespace, name: s.name}
 }
 
-// means reports whether a value is the setting's own, as AWS may have rewritten it. Environment variables
+// means reports whether a value equals the setting's, as AWS may have rewritten it. Environment variables
 // reach the application as they are, so any difference in one counts.
 func (s setting) means(value string) bool {
 	switch {

@@ -75,7 +75,7 @@ func updateEnvironment(ctx context.Context, c *resourcekit.Change[environment]) 
 // revise works out what to send. Every rollout can disturb the application, so it leaves out whatever the
 // environment has already.
 func (s *session) revise(ctx context.Context, c *resourcekit.Change[environment]) (revision, error) {
-	d, err := s.awaitRest(ctx, nil)
+	d, err := s.awaitIdle(ctx, nil)
 	if err != nil {
 		return revision{}, err
 	}

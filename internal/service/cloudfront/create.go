@@ -69,7 +69,7 @@ func sendCreate(ctx context.Context, c *creation) (*types.Distribution, error) {
 	case err != nil:
 		return nil, err
 	case orZero(out.Distribution).Id == nil:
-		return nil, resourcekit.Nameless("CreateDistributionWithTags")
+		return nil, resourcekit.MissingID("CreateDistributionWithTags")
 	}
 	return out.Distribution, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
@@ -38,7 +39,7 @@ func distributionDefinition() resourcekit.Definition[distribution] {
 	}
 }
 
-// isGone knows the answer of the tagging calls too.
+// isGone includes the error that the tagging calls give for a missing distribution.
 func isGone(err error) bool {
 	return resourcekit.Is[*types.NoSuchDistribution](err) || resourcekit.Is[*types.NoSuchResource](err)
 }
@@ -80,4 +81,23 @@ func getDistribution(ctx context.Context, call resourcekit.Call) (*distribution,
 		return nil, fmt.Errorf("the reply to GetDistribution for %s holds no configuration", call.ID)
 	}
 	return &distribution{Distribution: *out.Distribution, etag: out.ETag, hostedZoneID: new(call.Clients.CloudFrontZoneID())}, nil
+}
+
+// shortestSecret keeps header values such as "1", "true" and "https" from garbling AWS's own words.
+const shortestSecret = 6
+
+// originHeaders returns the values of the origins' headers, since origins often admit requests by one.
+func originHeaders(d *distribution) []string {
+	var secrets []string
+	for _, origin := range orZero(d.config().Origins).Items {
+		for _, header := range orZero(origin.CustomHeaders).Items {
+			// A stray line break is a likely reason for a refusal, and need not be quoted with the rest.
+			for line := range strings.Lines(aws.ToString(header.HeaderValue)) {
+				if line = strings.TrimSpace(line); len(line) >= shortestSecret {
+					secrets = append(secrets, line)
+				}
+			}
+		}
+	}
+	return secrets
 }

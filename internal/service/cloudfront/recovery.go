@@ -62,23 +62,23 @@ func findOwn(ctx context.Context, c *creation) (*types.Distribution, error) {
 	return nil, outcome
 }
 
-// lastLook is how long a create that has failed or was interrupted goes on looking for its distribution.
-const lastLook = 10 * time.Second
+// lastLookupTime is how long a create that has failed or was interrupted waits for its distribution to show.
+const lastLookupTime = 10 * time.Second
 
-// awaitOwn gives a distribution that some try may have made the time to show, now that no try follows.
+// awaitOwn waits, after the last try has failed, for a distribution that an earlier one may have made.
 func awaitOwn(ctx context.Context, c *creation, failure error) *types.Distribution {
 	await := func(ctx context.Context) *types.Distribution {
 		own, _ := resourcekit.Visible(retry.Begin(ctx, retry.Read), c.Call, "the new distribution", // failure says that it may exist
 			func(ctx context.Context) (*types.Distribution, error) { return findOwn(ctx, c) })
 		return own
 	}
-	// Something is in the way, and is most likely ours. That is worth the whole wait.
+	// The distribution that already exists is most likely ours, so it gets the whole read-after-write budget.
 	if resourcekit.Is[*types.CNAMEAlreadyExists](failure) || resourcekit.Is[*types.DistributionAlreadyExists](failure) {
 		if own := await(ctx); own != nil || ctx.Err() == nil {
 			return own
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLookupTime)
 	defer cancel()
 	return await(ctx)
 }

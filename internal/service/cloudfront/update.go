@@ -36,7 +36,7 @@ func updateDistribution(ctx context.Context, c *resourcekit.Change[distribution]
 			}
 			return struct{}{}, putConfig(ctx, c.Call, current.etag, sent)
 		},
-		// Sending again is safe, so a look that fails is no error. One that succeeds saves a deployment, and
+		// Sending again is safe, so a lookup that fails is no error. One that succeeds saves a deployment, and
 		// keeps the state true if there is no next try.
 		func(ctx context.Context) (struct{}, bool, error) {
 			now, err := getDistribution(ctx, c.Call)

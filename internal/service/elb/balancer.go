@@ -86,7 +86,7 @@ func sendBalancer(ctx context.Context, c *resourcekit.Creation[balancer]) (unsur
 			return nil, own, err
 		})
 	if err != nil && unsure {
-		if own, _ := resourcekit.LastLook(ctx, c.Call, isOwn); own {
+		if own, _ := resourcekit.LastLookup(ctx, c.Call, isOwn); own {
 			return false, nil
 		}
 	}

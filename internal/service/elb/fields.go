@@ -64,9 +64,9 @@ func balancerFields() []field.Field[balancer] {
 
 // planBalancer replaces a load balancer that keeps none of its subnets, since the new ones may be in another
 // VPC. Subnets that are not known yet count as new: an apply cannot turn an update into a replacement.
-func planBalancer(d *resourcekit.Draft[balancer]) error {
-	if d.Old != nil && d.Changed("subnets") && len(without(d.Old.subnets, d.New.subnets)) == len(d.Old.subnets) {
-		d.Replace("subnets")
+func planBalancer(p *resourcekit.Plan[balancer]) error {
+	if p.Old != nil && p.Changed("subnets") && len(without(p.Old.subnets, p.New.subnets)) == len(p.Old.subnets) {
+		p.Replace("subnets")
 	}
 	return nil
 }

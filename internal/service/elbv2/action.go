@@ -30,7 +30,7 @@ func actionsToSend(actions []types.Action) []types.Action {
 			}
 		}
 		if r := a.FixedResponseConfig; r != nil {
-			field.Ensure(&r.StatusCode) // the SDK insists on one, and AWS has the last word on ""
+			field.Ensure(&r.StatusCode) // the SDK insists on one, and AWS decides whether "" will do
 		}
 		if f := a.ForwardConfig; f != nil && f.TargetGroupStickinessConfig != nil {
 			f.TargetGroupStickinessConfig.DurationSeconds = unlessZero(f.TargetGroupStickinessConfig.DurationSeconds)

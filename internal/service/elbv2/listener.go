@@ -82,7 +82,7 @@ func sendListener(ctx context.Context, c *resourcekit.Creation[listener], input 
 				return types.Listener{}, err
 			}
 			if len(out.Listeners) == 0 {
-				return types.Listener{}, resourcekit.Nameless("CreateListener")
+				return types.Listener{}, resourcekit.MissingID("CreateListener")
 			}
 			return out.Listeners[0], nil
 		},

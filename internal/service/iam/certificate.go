@@ -79,7 +79,7 @@ func createCertificate(ctx context.Context, c *resourcekit.Creation[certificate]
 				return nil, err
 			}
 			if out.ServerCertificateMetadata == nil {
-				return nil, resourcekit.Nameless("UploadServerCertificate")
+				return nil, resourcekit.MissingID("UploadServerCertificate")
 			}
 			return &certificate{ServerCertificateMetadata: *out.ServerCertificateMetadata}, nil
 		},

@@ -14,9 +14,9 @@ import (
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 )
 
-// sendOnce sends a call that leaves a certificate under a name. After a lost reply, own judges what is there.
-// IAM can be slow to show it, so the look waits if there will be no further try: after an interrupt, and after
-// a second try was refused in the way that repeated recognises.
+// sendOnce sends an upload or a rename. After a lost reply it reads the name, and own reports whether the
+// certificate there is this call's. IAM can be slow to show it, so the lookup waits if no try will follow: after
+// an interrupt, or when a second try gets the error that repeated recognises.
 func sendOnce(ctx context.Context, call resourcekit.Call, name string, repeated func(error) bool,
 	send func(context.Context) (*certificate, error), own func(*certificate) bool,
 ) (*certificate, error) {
@@ -27,14 +27,14 @@ func sendOnce(ctx context.Context, call resourcekit.Call, name string, repeated 
 			made, last = send(ctx)
 			return made, last
 		},
-		func(looking context.Context) (*certificate, bool, error) {
+		func(lookupCtx context.Context) (*certificate, bool, error) {
 			wait := retry.Wait[bool]{Subject: "server certificate " + name, Target: []bool{true}, Budget: max(call.ReadLag(), time.Minute)}
 			if ctx.Err() != nil || repeated(last) {
 				wait.NotFoundBudget = call.ReadLag()
 			}
-			found, err := retry.Poll(looking, engine, wait, func(ctx context.Context) (*certificate, bool, error) {
+			found, err := retry.Poll(lookupCtx, engine, wait, func(ctx context.Context) (*certificate, bool, error) {
 				found, err := get(ctx, call, name)
-				// A policy for one path denies the lookup of a missing name. IAM never gives a name out twice.
+				// A policy for one path denies the lookup of a missing name. Sending again is safe: names are unique.
 				if notFound(err) || resourcekit.Denied(err) {
 					err = fmt.Errorf("%w: %w", retry.ErrNotFound, err)
 				}

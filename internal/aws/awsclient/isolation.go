@@ -7,28 +7,28 @@ import (
 	"strings"
 )
 
-// A guard keeps a run that is meant for an emulator away from live AWS. The
+// isolation keeps a run that is meant for an emulator away from live AWS. The
 // zero value lets everything through.
-type guard struct {
+type isolation struct {
 	emulator endpoint
 }
 
-// newGuard takes only API endpoints as the sign of an emulator: tools such as
+// newIsolation takes only API endpoints as the sign of an emulator: tools such as
 // aws-vault serve real credentials from loopback.
-func newGuard(custom endpoints) guard {
+func newIsolation(custom endpoints) isolation {
 	for _, s := range Services() {
 		if e, ok := custom[s.ID]; ok && isEmulator(e.url) {
-			return guard{emulator: e}
+			return isolation{emulator: e}
 		}
 	}
-	return guard{}
+	return isolation{}
 }
 
-func (g guard) check(service string, target *url.URL) error {
-	if g.emulator.url == nil || isEmulator(target) {
+func (i isolation) check(service string, target *url.URL) error {
+	if i.emulator.url == nil || isEmulator(target) {
 		return nil
 	}
-	return &strayError{service: service, host: target.Host, emulator: g.emulator}
+	return &strayError{service: service, host: target.Host, emulator: i.emulator}
 }
 
 func isEmulator(u *url.URL) bool {
@@ -49,7 +49,7 @@ func isEmulator(u *url.URL) bool {
 	return false
 }
 
-// A strayError reports a request that the guard did not let out.
+// A strayError reports a request that would have left the emulator.
 type strayError struct {
 	service  string
 	host     string
