@@ -17,11 +17,15 @@ var awscc = &Dialect{
 	rules:    awsretry.Rules, split: splitCalls, parse: parseAWS, decide: decideCloudControl,
 }
 
+// A handler that fails with one of these codes may have lost the reply to its own create.
+var handlerUnsure = lazy(`ErrorCode: (?:NotStabilized|InternalFailure|ServiceInternalError|ServiceTimeout|NetworkFailure)|Status Code: 5\d\d`)
+
 // decideCloudControl goes by the record, but for a request that its handler failed.
 // Cloud Control rolls nothing back. It reports no identifier if the handler made
 // nothing, and a fixed name keeps a second create from making a second object.
 func decideCloudControl(t *Try, f *fault) Decision {
-	if !strings.Contains(strings.Join(strings.Fields(f.text), " "), "waiter state transitioned to FAILED") || !t.FromLog && len(t.Record.unsure()) > 0 {
+	text := strings.Join(strings.Fields(f.text), " ")
+	if !strings.Contains(text, "waiter state transitioned to FAILED") || !t.FromLog && len(t.Record.unsure()) > 0 {
 		return decideByRecord(t, f)
 	}
 	named := slices.ContainsFunc(t.Fields, func(field ledger.Field) bool {
@@ -31,6 +35,8 @@ func decideCloudControl(t *Try, f *fault) Decision {
 	switch {
 	case t.Phase == retry.Delete:
 		return Decision{Action: Resend, MustVanish: true}
+	case handlerUnsure().MatchString(text):
+		return unknownOutcome(t, "a call of Cloud Control's handler")
 	case t.Phase&retry.Create != 0 && (t.FromLog || !t.HasState && named):
 		return Decision{Action: Resend}
 	}

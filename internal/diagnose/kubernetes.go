@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
@@ -20,34 +19,39 @@ var kubernetes = &Dialect{
 const kubernetesService = "Kubernetes"
 
 var (
-	fromAPIServer = lazy(`(?:calling|admission) webhook "|" is (?:forbidden|invalid): |Kubernetes (?:API Error|cluster unreachable)|etcdserver: |` +
-		`Operation cannot be fulfilled on |object is being deleted: |no matches for kind |API response status: |"https?://[^/"]+/apis?/`)
+	fromAPIServer = lazy(`(?:calling|admission) webhook "|\w"? is forbidden: |" is invalid: |Kubernetes (?:API Error|cluster unreachable)|etcdserver: |` +
+		`Operation cannot be fulfilled on |object is being deleted: |no matches for kind |API response status: |https?://[^/"\s]+/(?:api/v1/namespaces|apis/)`)
 
 	// notAdmitted finds the answers with which the server stores nothing.
-	notAdmitted = lazy(`(?i)webhook|is forbidden: |is invalid: |already exists|Operation cannot be fulfilled|too many requests`)
+	notAdmitted = lazy(`(?i)(?:calling|admission|conversion) webhook|is forbidden: |is invalid: |already exists|Operation cannot be fulfilled|too many requests`)
 	notSent     = lazy(`(?i)dial tcp|TLS handshake timeout|apiserver (?:is )?not ready`)
-	serverFault = lazy(`(?i)etcdserver: |unable to handle the request|an error on the server|rpc error: `)
+	serverFault = lazy(`(?i)etcdserver: |unable to handle the request|an error on the server|rpc error: |internal error occurred|http2: `)
+	noAnswer    = lazy(`\b(?:Get|Post|Put|Patch|Delete) \\?"?https?://`)
 
-	listItem   = lazy(`(?m)(?:^|\s)\* `)
+	// failedRead finds a read in a network error, a denial or a generic answer.
+	failedRead = lazy(`\bGet \\?"?https?://|" cannot (?:get|list|watch) |\(get [\w.]+`)
+
+	listItem   = lazy(`(?:^|\s)\* `)
+	event      = lazy(`\s\* \S+ \([A-Z]\w+\): \w+: `)
 	deniedUser = lazy(`User "([^"]+)" cannot `)
 )
 
-// splitKubernetes leaves out the heading that kubernetes_manifest adds to an
-// error, and the causes after it, which the error has given already. It splits a
-// list of errors.
+// splitKubernetes leaves out the heading that kubernetes_manifest adds to an error,
+// the causes after it, which the error has given already, and an object's events,
+// which quote the faults of other programs. It splits a list of errors.
 func splitKubernetes(diagnostics []string) []string {
-	if i := slices.IndexFunc(diagnostics, func(text string) bool { return strings.HasPrefix(text, "Kubernetes API Error: ") }); i >= 0 {
-		diagnostics = diagnostics[:i]
-	}
 	var texts []string
 	for _, text := range diagnostics {
-		lead, list, several := strings.Cut(text, " errors occurred:")
-		items := listItem().Split(list, -1)
-		if !several || len(items) < 2 {
-			texts = append(texts, text)
-			continue
+		if strings.HasPrefix(text, "Kubernetes API Error: ") {
+			break
 		}
-		for _, item := range items[1:] {
+		text = event().Split(text, 2)[0]
+		lead, list, _ := strings.Cut(text, " errors occurred:")
+		items := listItem().Split(list, -1)[1:]
+		if len(items) == 0 {
+			texts = append(texts, strings.Split(text, " && ")...) // as Helm joins those of an upgrade
+		}
+		for _, item := range items {
 			texts = append(texts, lead+" errors occurred: "+item)
 		}
 	}
@@ -60,30 +64,45 @@ func parseKubernetes(text, _ string) retry.Failure {
 	case notAdmitted().MatchString(words):
 	case notSent().MatchString(words):
 		f.Outcome = retry.NotSent
-	case serverFault().MatchString(words), lostReply().MatchString(words):
+	case serverFault().MatchString(words), lostReply().MatchString(words), noAnswer().MatchString(f.Message):
 		f.Outcome = retry.Unknown
 	}
 	return f
 }
 
+var (
+	// These types apply fields to an object that something else has made.
+	appliesFields = lazy(`^kubernetes_(?:labels|annotations|env|node_taint|\w+_data)$`)
+
+	// These types wait for their new object before they set its id, so they can fail
+	// after the write and return no state. createRefused finds the errors of the write.
+	setsIDLate    = lazy(`^kubernetes_(?:daemon_?set|persistent_volume|certificate_signing_request)(?:_v1)?$`)
+	createRefused = lazy(`\A(?:Failed to create |Post |Internal error occurred: failed calling |object is being deleted: |.*" cannot create )`)
+
+	// kubernetes_manifest and its data sources keep the outcome of these calls, even an error.
+	cachedError = lazy(`Invalid configuration for API client|failed get OpenAPI spec|among available CRDs`)
+)
+
 func decideKubernetes(t *Try, f *fault) Decision {
-	manifest, unsure := t.Type == "kubernetes_manifest", f.Failure.Outcome == retry.Unknown
-	// A read that fails may be the one after the write.
-	reading := getRequest().MatchString(f.text) && !notAdmitted().MatchString(prose(f.text))
-	again := Decision{Action: Resend, Unsure: unsure, NewProcess: unknownKind().MatchString(f.Failure.Message)}
+	message, unsure := f.Failure.Message, f.Failure.Outcome == retry.Unknown
+	reading := failedRead().MatchString(message) // it may be the read after the write
+	again := Decision{Action: Resend, NewProcess: unknownKind().MatchString(message) || cachedError().MatchString(message)}
 	switch {
+	case t.Phase == retry.Delete && appliesFields().MatchString(t.Type):
+		return stop(StopIncomplete, "the provider can take an object that it cannot read for one that is gone, so a second delete would prove nothing")
 	case t.Phase == retry.Read, t.Phase == retry.Delete:
-		again.Unsure = false
 		return again
-	case f.waitedForStatus(), strings.Contains(f.text, "after wait conditions"):
+	case f.waitedForStatus(), strings.Contains(message, "after wait conditions"):
 		return statusWait()
 	case t.HasState:
 		return stop(StopIncomplete, "the object was made, and the provider failed while it waited for it or read it back")
-	case t.Phase&retry.Create != 0 && (unsure || reading) && t.Fields.Get("metadata.generate_name") != "":
+	case t.Phase == retry.Create && setsIDLate().MatchString(t.Type) && !createRefused().MatchString(message):
+		return stop(StopUnknownOutcome, "the provider may have failed after the create, and returned no state, so the object may exist")
+	case t.Phase == retry.Create && (unsure || reading) && t.Fields.Get("metadata.generate_name") != "":
 		return stop(StopUnknownOutcome, "the create may have taken effect, so the object may exist, and with generate_name a second create would make another")
-	case t.Phase&retry.Create != 0, manifest:
-		// A second create of a name is refused, and a manifest is applied as a whole.
-		return again
+	case t.Phase&retry.Create != 0, t.Type == "kubernetes_manifest", appliesFields().MatchString(t.Type):
+		// A second create of a name is refused, and a server-side apply can be repeated.
+		again.Unsure = unsure && !reading
 	case unsure, reading:
 		return unknownOutcome(t, "the update")
 	}
@@ -93,10 +112,13 @@ func decideKubernetes(t *Try, f *fault) Decision {
 // recentInCluster knows what a cluster's errors do not name.
 func recentInCluster(view ledger.View, message string, found *recent) {
 	found.granted = nil
-	if user := deniedUser().FindStringSubmatch(message); user != nil {
+	if user := deniedUser().FindStringSubmatch(message); user != nil && user[1] != "system:anonymous" {
 		found.granted = cmp.Or(view.GrantedTo(user[1]), view.GrantedTo(ledger.Everyone))
 	}
 	switch {
+	case aboutChart().MatchString(message), builtInKind().MatchString(message):
+		found.created = nil // a chart often shares its name with a new namespace
+	case aboutWebhook().MatchString(message):
 	case unknownKind().MatchString(message):
 		found.created = view.Latest("custom resource definition", "release")
 	case unreachable().MatchString(message):
