@@ -20,7 +20,9 @@ const kubernetesService = "Kubernetes"
 
 var (
 	fromAPIServer = lazy(`(?:calling|admission) webhook "|\w"? is forbidden: |" is invalid: |Kubernetes (?:API Error|cluster unreachable)|etcdserver: |` +
-		`Operation cannot be fulfilled on |object is being deleted: |no matches for kind |API response status: |https?://[^/"\s]+/(?:api/v1/namespaces|apis/)`)
+		`Operation cannot be fulfilled on |object is being deleted: |no matches for kind |API response status: |` +
+		`the server (?:is currently unable to handle|has received too many requests|could not find the requested)|` +
+		`https?://localhost/|https?://[^/"\s]+/(?:api/v1/(?:namespaces|nodes|persistentvolumes)|apis[/"]|(?:apis?|version)\?timeout=)`)
 
 	// notAdmitted finds the answers with which the server stores nothing.
 	notAdmitted = lazy(`(?i)(?:calling|admission|conversion) webhook|is forbidden: |is invalid: |already exists|Operation cannot be fulfilled|too many requests`)

@@ -96,7 +96,7 @@ func kubernetesRules() []retry.Rule {
 		Advice: "Check that the controller manager is running.",
 		Source: source + "kubernetes/kubernetes/issues/66689",
 	}, {
-		Name: "kubernetes-still-terminating", Phases: writing, Budget: 3 * time.Minute,
+		Name: "kubernetes-still-terminating", Budget: 3 * time.Minute,
 		Message: anyOf(`object is being deleted: `, `because it is being terminated`, `while custom resource definition is terminating`),
 		Reason:  "An object of that name, or its namespace, is still being deleted.",
 		Advice:  "Look for a finalizer that holds it.",

@@ -369,3 +369,22 @@ func TestCachedFailuresNeedANewProcess(t *testing.T) {
 		}
 	}
 }
+
+func TestKubernetesErrorsInALogWithoutAddresses(t *testing.T) {
+	judge, err := clusterJudge()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{
+		`Get "http://localhost/version?timeout=32s": dial tcp [::1]:80: connect: connection refused`: "kubernetes-provider-not-configured",
+		`object is being deleted: services "app" already exists`:                                     "kubernetes-still-terminating",
+		`the server is currently unable to handle the request`:                                       "kubernetes-server-error",
+		postRefused: "kubernetes-server-not-up",
+	} {
+		dialect := diagnose.ForError("", text)
+		got := judge.Verdict(diagnose.Try{Dialect: dialect, Phase: dialect.PhasesOf(text), Errors: []string{text}, FromLog: true})
+		if got.Rule.Name != want || (got.Action == diagnose.Stop) != got.Rule.Final {
+			t.Errorf("rule %q and action %d for %s", got.Rule.Name, got.Action, text)
+		}
+	}
+}
