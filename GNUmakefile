@@ -49,6 +49,10 @@ demo: ## Apply examples/demo to a simulated AWS, without the retry rules and wit
 test: ## Run the unit and acceptance tests, with no AWS account (TESTFLAGS=-short, -race)
 	@unset SETTLE_ACC_LIVE; $(call each,go test -vet=off -timeout 30m $(TESTFLAGS) ./...)
 
+.PHONY: test-cluster
+test-cluster: ## Test exec against etcd and kube-apiserver on loopback (see docs/testing.md)
+	SETTLE_CLUSTER=1 go test -vet=off -count=1 -v -timeout 20m $(TESTFLAGS) ./internal/dev/cluster
+
 .PHONY: opt-in
 opt-in:
 	@test "$(SETTLE_ACC_LIVE)" = 1 || { \

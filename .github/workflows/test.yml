@@ -11,7 +11,7 @@ permissions:
 
 jobs:
   checks:
-    name: Race tests, lint and docs
+    name: Race tests, cluster tests, lint and docs
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
@@ -25,6 +25,10 @@ jobs:
         with:
           terraform_version: 1.11.4
           terraform_wrapper: false
+      # .ci/run installs the cluster's programs and Terragrunt with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
 
   cli:

@@ -1,0 +1,3 @@
+retry {
+  max_wait = "200ms"
+}
