@@ -20,17 +20,20 @@ var version string
 
 func main() {
 	ctx, args := context.Background(), os.Args[1:]
+	env := cli.Env{Version: cli.Version(version), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+	if code, shimmed := cli.RunShim(env, os.Args); shimmed {
+		os.Exit(code)
+	}
 
 	// Terraform passes a plugin no arguments, and this variable.
 	plugin := len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != ""
 	debug := len(args) == 1 && (args[0] == "-debug" || args[0] == "--debug")
 	if !plugin && !debug {
-		env := cli.Env{Version: cli.Version(version), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
 		os.Exit(cli.Run(ctx, env, args))
 	}
 
 	options := providerserver.ServeOpts{Address: address, ProtocolVersion: 6, Debug: debug}
-	if err := providerserver.Serve(ctx, provider.New(cli.Version(version)), options); err != nil {
+	if err := providerserver.Serve(ctx, provider.New(env.Version), options); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}

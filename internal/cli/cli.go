@@ -79,6 +79,11 @@ func Run(ctx context.Context, env Env, args []string) int {
 	if err == nil {
 		err = cmd.run(ctx, env, args[1:])
 	}
+	return cmd.exit(env, err)
+}
+
+// exit prints the error that a command ended with, and returns the exit code.
+func (c command) exit(env Env, err error) int {
 	if err == nil {
 		return 0
 	}
@@ -87,7 +92,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 	}
 	env.complain("%s %v\n", env.style(env.Stderr).Bad("Error:"), err)
 	if _, ok := errors.AsType[usageError](err); ok {
-		env.complain("Run `%s` for usage.\n", strings.TrimSpace(program+" help "+cmd.name))
+		env.complain("Run `%s` for usage.\n", strings.TrimSpace(program+" help "+c.name))
 		return exitUsage
 	}
 	return exitFailure

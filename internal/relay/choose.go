@@ -87,7 +87,7 @@ func (c coverage) choose(users reattachments) ([]installed, error) {
 		return taken
 	})
 
-	executables, problems := verify(c.command, locked)
+	executables, problems := verify(c.command, locked, c.command.DataDir)
 	var chosen []installed
 	for i, provider := range locked {
 		if problems[i] == nil {
@@ -124,7 +124,7 @@ func (c coverage) mentionUnlocked(locked []lockfile.Provider) error {
 
 // verify makes the checks that the CLI skips for a reattached provider, side by
 // side. It returns an executable or a problem for each provider.
-func verify(command workspace.Command, providers []lockfile.Provider) ([]string, []error) {
+func verify(command workspace.Command, providers []lockfile.Provider, dataDir string) ([]string, []error) {
 	executables, problems := make([]string, len(providers)), make([]error, len(providers))
 	allowed := sync.OnceValue(func() bool {
 		// A saved plan brings its own configuration, and the CLI checks that it was made with this lock file.
@@ -137,7 +137,7 @@ func verify(command workspace.Command, providers []lockfile.Provider) ([]string,
 			if problems[i] = command.CheckOverrides(provider.Address); problems[i] != nil {
 				return
 			}
-			if executables[i], problems[i] = provider.Executable(command.DataDir); !allowed() {
+			if executables[i], problems[i] = provider.Executable(dataDir); !allowed() {
 				problems[i] = cmp.Or(command.CheckVersions(providers[i:i+1]), problems[i])
 			}
 		})

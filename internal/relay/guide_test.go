@@ -15,25 +15,26 @@ import (
 	"testing"
 )
 
-// guideBlocks returns the code blocks of one language in the guide.
-func guideBlocks(t *testing.T, language string) (blocks []string) {
+// snippet returns the first code block of the guide that is in a language and holds some words.
+func snippet(t *testing.T, language, words string) string {
+	t.Helper()
 	guide, err := os.ReadFile("../../docs/guides/exec.md")
 	must(t, err)
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(guide), -1) {
-		blocks = append(blocks, match[1])
+		if strings.Contains(match[1], words) {
+			return match[1]
+		}
 	}
-	return blocks
+	t.Fatalf("the guide has no %s block with %q", language, words)
+	return ""
 }
 
 func TestGuide(t *testing.T) {
 	p := newProject(t, sdk5)
-	p.write("../bin/terraform", "#!/bin/sh\nexec '"+p.cli+"' \"$@\"\n")
-	p.write("../bin/terraform-provider-settle", "#!/bin/sh\nexec '"+p.self+"' \"$@\"\n")
-	p.env = append(p.env, "PATH="+filepath.Join(p.home, "bin")+":"+os.Getenv("PATH"), "PLANFILE=atlantis.tfplan")
-	p.write("rules.hcl", guideBlocks(t, "hcl")[0])
-	shell := guideBlocks(t, "shell")
-	p.write("settle-terraform", shell[3])
-	_, atlantis, _ := strings.Cut(guideBlocks(t, "yaml")[0], "- run: ")
+	p.onPath()
+	p.env = append(p.env, "PLANFILE=atlantis.tfplan")
+	p.write("rules.hcl", snippet(t, "hcl", "service account"))
+	_, atlantis, _ := strings.Cut(snippet(t, "yaml", "$PLANFILE"), "- run: ")
 
 	made := 0
 	// saves runs a script that must get one more create through its first error.
@@ -48,24 +49,28 @@ func TestGuide(t *testing.T) {
 		run.succeeds().says("saved 1 change")
 	}
 	lag := roleLag("CreateFunction")
-	saves(".", shell[0], lag)
-	saves(".", shell[1], "googleapi: Error 400: Service account a@b does not exist., badRequest")
-	saves(".", shell[2], lag)
+	saves(".", snippet(t, "shell", "terraform init"), lag)
+	saves(".", snippet(t, "shell", "--rules rules.hcl"), "googleapi: Error 400: Service account a@b does not exist., badRequest")
+	saves(".", snippet(t, "shell", "--report waits.jsonl"), lag)
 	saves(".", "terraform plan -out=$PLANFILE\n"+atlantis, lag)
 
 	var shown, written map[string]any
-	must(t, json.Unmarshal([]byte(guideBlocks(t, "json")[0]), &shown))
+	must(t, json.Unmarshal([]byte(snippet(t, "json", `"resource_type"`)), &shown))
 	must(t, json.Unmarshal([]byte(p.read("waits.jsonl")), &written))
 	if got, want := slices.Sorted(maps.Keys(written)), slices.Sorted(maps.Keys(shown)); !slices.Equal(got, want) {
 		t.Errorf("the report has the fields %v, and the guide shows %v", got, want)
 	}
 
+	// An earlier guide had users write this script.
+	p.write("settle-terraform", "#!/bin/sh\nexec terraform-provider-settle exec -- terraform \"$@\"\n")
+	saves(".", "./settle-terraform apply", lag)
+
+	stack := snippet(t, "shell", "terragrunt run --all apply")
 	if _, err := exec.LookPath("terragrunt"); err != nil {
-		saves(".", "./settle-terraform apply", lag)
 		return
 	}
 	p.write("unit/terragrunt.hcl", "")
 	p.write("unit/versions.tf", requiring("1.0.0"))
 	p.env = append(p.env, "TG_NON_INTERACTIVE=true")
-	saves("unit", shell[4], lag)
+	saves("unit", stack, lag)
 }

@@ -76,28 +76,6 @@ func TestSavedPlans(t *testing.T) {
 	p.wrote("it", "role role password")
 }
 
-func TestNestedRuns(t *testing.T) {
-	p := newProject(t, framework6)
-	p.write("inner/main.tf", requiring("2.0.0")+function("inner"))
-	p.direct("-chdir=inner", "init").succeeds()
-	nest := func(command string) {
-		p.write("nested.tf", "resource \"terraform_data\" \"nested\" {\n  triggers_replace = timestamp()\n"+
-			"  provisioner \"local-exec\" { command = \""+command+"\" }\n}\n")
-	}
-	inner := "'" + p.cli + "' -chdir=inner apply -auto-approve"
-	nest(inner)
-	p.setUp(function("outer"))
-	p.apply().exits(1).says("inherited TF_REATTACH_PROVIDERS")
-	p.wrote("inner", "")
-
-	nest("'" + p.self + "' exec --rules ../fast.hcl -- " + inner)
-	p.script(map[string][]step{"inner": {{op: "Create", err: roleLag("CreateFunction")}}})
-	p.apply().succeeds()
-	p.wrote("inner", "Create Create")
-	holds(t, "the outer run's version", p.object("outer")["version"], reviewed)
-	holds(t, "the inner run's version", p.object("inner")["version"], "2.0.0")
-}
-
 func TestWhereItCannotWork(t *testing.T) {
 	p := newProject(t, framework6)
 	p.setUp(function("it"))
@@ -105,9 +83,7 @@ func TestWhereItCannotWork(t *testing.T) {
 	p.write("../dev.tfrc", "provider_installation {\n  dev_overrides {\n    \"hashicorp/aws\" = \"/nowhere\"\n  }\n  direct {}\n}\n")
 	p.refuses(p.applyNamed().with("TF_CLI_CONFIG_FILE=../dev.tfrc"), "dev_overrides in ../dev.tfrc replaces provider hashicorp/aws")
 
-	p.write("../terragrunt", "#!/bin/sh\necho ran\n")
-	p.refuses(p.command(p.self, "exec", "--", "../terragrunt", "run", "--all", "apply"), "Terragrunt's Terraform binary")
-	p.command(p.self, "exec", "--", "sh", "-c", "exit 7").exits(7).says("nothing will be retried")
+	p.wrapped("plan").with("TF_CLI_CONFIG_FILE=../dev.tfrc").exits(1).says("is left to the CLI", "Provider development overrides are in effect")
 
 	// The CLI stops at the backend that has not been initialised, before it contacts any host.
 	p.write("cloud.tf", "terraform {\n  backend \"remote\" {}\n}\n")
@@ -127,4 +103,20 @@ func TestBadInput(t *testing.T) {
 	p.refuses(p.apply().with("TF_REATTACH_PROVIDERS={"), "TF_REATTACH_PROVIDERS is not valid")
 	p.write(".terraform.lock.hcl", "provider {")
 	p.refuses(p.applyNamed(), ".terraform.lock.hcl:1")
+	p.wrapped("plan").exits(1).says("nothing will be retried", "Error:")
+}
+
+func TestAProviderThatFailsToStartIsLeftToTheCLI(t *testing.T) {
+	p := newProject(t, sdk5)
+	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+		// It fails only for the relay, which gives its providers no relay's address.
+		p.write(filepath.Join("../mirror", host, "hashicorp/helm/1.0.0", platform, "terraform-provider-helm_v1.0.0"),
+			"#!/bin/sh\n[ -n \"$TF_REATTACH_PROVIDERS\" ] && exec '"+p.self+"' provider "+string(sdk5)+" helm 1.0.0\n")
+	}
+	p.setUp(function("it"), `provider "helm" {}`)
+	p.command(p.self, "exec", "--provider", "helm", "--", p.cli, "apply", "-auto-approve").exits(1).says("starting provider")
+	p.script(lagging("it"))
+	run := p.apply().succeeds().says("hashicorp/helm is left to the CLI")
+	holds(t, "notices", strings.Count(run.output(), "helm"), 2) // one line, which names it twice
+	p.wrote("it", "Create Create")
 }

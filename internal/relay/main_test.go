@@ -14,6 +14,9 @@ import (
 
 // TestMain lets the test binary stand in for the wrapper and for each provider.
 func TestMain(m *testing.M) {
+	if code, shimmed := cli.RunShim(cli.Env{Stderr: os.Stderr, Getenv: os.Getenv}, os.Args); shimmed {
+		os.Exit(code)
+	}
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == "exec":
 		var stderr io.Writer = os.Stderr

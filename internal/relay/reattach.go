@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/wire"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/workspace"
 )
 
 const (
@@ -29,16 +29,16 @@ type reattachment struct {
 	Addr            struct{ Network, String string }
 }
 
-// usersReattachments returns the entries in the environment, less those of an outer wrapper.
-func usersReattachments() (reattachments, error) {
+// detach takes the entries of an outer wrapper out of an environment, and returns the user's own too.
+func detach(env workspace.Env) (reattachments, workspace.Env, error) {
 	entries := reattachments{}
-	text := os.Getenv(reattachVariable)
+	text := env.Get(reattachVariable)
 	if text == "" {
-		return entries, nil
+		return entries, env, nil
 	}
 	var given reattachments
 	if err := json.Unmarshal([]byte(text), &given); err != nil {
-		return nil, fmt.Errorf("%s is not valid: %w", reattachVariable, err)
+		return nil, nil, fmt.Errorf("%s is not valid: %w", reattachVariable, err)
 	}
 	for address, raw := range given {
 		var entry reattachment
@@ -46,7 +46,8 @@ func usersReattachments() (reattachments, error) {
 			entries[address] = raw
 		}
 	}
-	return entries, nil
+	env, err := entries.into(env)
+	return entries, env, err
 }
 
 func (r reattachments) has(provider lockfile.Address) bool {
@@ -65,12 +66,11 @@ func (r reattachments) add(address string, protocol wire.Protocol, socket string
 	return err
 }
 
-// environment returns this process's, with r in place of what it inherited.
-func (r reattachments) environment() ([]string, error) {
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, reattachVariable+"=") })
+// into returns an environment with r in place of its own entries.
+func (r reattachments) into(env workspace.Env) (workspace.Env, error) {
 	if len(r) == 0 {
-		return env, nil
+		return env.Without(reattachVariable + "="), nil
 	}
 	text, err := json.Marshal(r)
-	return append(env, reattachVariable+"="+string(text)), err
+	return env.With(reattachVariable, string(text)), err
 }

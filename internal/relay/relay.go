@@ -6,6 +6,7 @@
 //
 //	workspace  the command line, the configuration and the CLI's settings
 //	lockfile   the locked versions and their checksums
+//	shim       the links that catch each CLI that a command starts
 //	supervise  the CLI's process, signals, and clean-up after a kill
 //	child      the real providers' processes
 //	proxy      the gRPC server that the CLI connects to
@@ -20,7 +21,6 @@ package relay
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -28,24 +28,32 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
+	"syscall"
+
+	"github.com/hashicorp/go-hclog"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose/ledger"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/change"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/child"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/lockfile"
-	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/planned"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/progress"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/proxy"
+	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/shim"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/supervise"
 	"github.com/terraformprovidersettle/terraform-provider-settle/internal/relay/workspace"
 )
 
 // Options says what to run and how.
 type Options struct {
-	// Command is the CLI and its arguments. It inherits this process's standard streams.
+	// Command is the CLI, or a program that starts it, and its arguments. It inherits this process's standard streams.
 	Command []string
+
+	// Shimmed is set if the command came through a shim, and so is the CLI whatever its name.
+	Shimmed bool
+
+	// Settings are handed to this program when it is started through the command's shims.
+	Settings []byte
 
 	// Providers are relayed beside those that have a dialect.
 	Providers []lockfile.Address
@@ -62,150 +70,194 @@ type Options struct {
 	WatchdogArgs []string
 }
 
-// Run runs the command and returns its exit code. With an error, the command has not been run.
-func Run(options Options) (int, error) {
-	cli := exec.Command(options.Command[0], options.Command[1:]...)
-	if cli.Err != nil {
-		return 0, cli.Err
-	}
-	cli.Stdin, cli.Stdout, cli.Stderr = os.Stdin, os.Stdout, os.Stderr
-	command, err := workspace.Parse(options.Command)
-	if err != nil {
-		return 0, err
-	}
-	users, err := usersReattachments()
-	if err != nil {
-		return 0, err
-	}
-	if cli.Env, err = users.environment(); err != nil {
-		return 0, err
-	}
-
-	var report io.Writer
-	if options.Report != "" {
-		file, err := os.OpenFile(options.Report, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644)
-		if err != nil {
-			return 0, fmt.Errorf("opening the report: %w", err)
-		}
-		defer func() { _ = file.Close() }()
-		report = file
-	}
-	log := progress.New(options.Messages, report, command.Dir)
-	log.JobSummary = os.Getenv("GITHUB_STEP_SUMMARY")
-
-	cover := coverage{command: command, named: options.Providers, strict: command.Changes(), say: log.Say}
-	var providers []installed
-	switch unsupported := supported(runtime.GOOS); {
-	case command.Terragrunt():
-		err = errors.New("exec cannot wrap Terragrunt; make exec Terragrunt's Terraform binary instead, as the exec guide shows")
-	case command.Unknown():
-		log.Say("this is not a Terraform command, so nothing will be retried; put exec -- directly before terraform or tofu.")
-	case !command.Relayed():
-	case unsupported != nil:
-		err = cover.leaveAll(unsupported)
-	default:
-		providers, err = cover.choose(users)
-	}
-	if err != nil {
-		return 0, err
-	}
-	if len(providers) > 0 {
-		r := run{Options: options, command: command, cli: cli, log: log, entries: maps.Clone(users)}
-		return r.relayed(cover, providers)
-	}
-	supervisor, err := supervise.Start(options.WatchdogArgs, "")
-	if err != nil {
-		return 0, err
-	}
-	defer supervisor.Close()
-	return supervisor.Run(cli, func() {})
-}
-
-// run is a command that changes things, with providers to relay for.
+// run is one command under exec.
 type run struct {
 	Options
-	command workspace.Command
-	cli     *exec.Cmd
-	log     *progress.Log
-	entries reattachments
+	command workspace.Command // its Env is the one to start it with, but for the relay's address
+	program shim.Program
+	isCLI   bool
+	users   reattachments
+
+	report     io.Writer
+	log        *progress.Log
+	logger     hclog.Logger
+	scratch    string // holds the sockets and the shims
+	supervisor *supervise.Supervisor
 }
 
-func (r *run) relayed(cover coverage, providers []installed) (int, error) {
-	sockets, err := socketDir()
+// Run runs the command and returns its exit code. With an error, the command has not been run.
+func Run(options Options) (int, error) {
+	r, err := newRun(options)
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = os.RemoveAll(sockets) }()
-	supervisor, err := supervise.Start(r.WatchdogArgs, sockets)
-	if err != nil {
-		return 0, err
+	if r.Shimmed && !r.command.Relayed() {
+		err := syscall.Exec(r.program.Path, r.Command, r.command.Env)
+		return 0, fmt.Errorf("starting %s: %w", r.program.Path, err)
 	}
-	defer supervisor.Close()
-	logger, closeLog := child.OpenLog(r.Messages)
-	defer closeLog()
 
-	pools := make([]*child.Pool, len(providers))
-	defer closeAll(pools)
-	problems := make([]error, len(providers))
+	defer func() { r.supervisor.EndAlike() }() // after all clean-up
+
+	var reportErr error
+	if r.Report != "" {
+		var file *os.File
+		if file, reportErr = os.OpenFile(r.Report, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644); reportErr == nil {
+			defer func() { _ = file.Close() }()
+			r.report = file
+		} else if !r.Shimmed {
+			return 0, fmt.Errorf("opening the report: %w", reportErr)
+		}
+	}
+	if r.log = r.newLog(r.command); reportErr != nil {
+		r.log.Say("this run is left out of the report: %v.", reportErr)
+	}
+
+	if !r.isCLI || r.command.Relayed() {
+		if err := r.prepare(); err != nil {
+			if err := r.coverage(r.log.Say).leaveAll(err); err != nil {
+				return 0, err
+			}
+		}
+		defer func() { _ = os.RemoveAll(r.scratch) }()
+	}
+	if r.supervisor, err = supervise.Start(r.WatchdogArgs, r.scratch); err != nil {
+		return 0, err
+	}
+	defer r.supervisor.Close()
+	if r.scratch == "" {
+		return r.launch(r.command.Env, func() {})
+	}
+	return r.covered()
+}
+
+func newRun(options Options) (r *run, err error) {
+	r = &run{Options: options}
+	if r.command, err = workspace.Parse(r.Command); err != nil {
+		return nil, err
+	}
+	if r.program, err = shim.Find(r.Command[0], r.command.Purpose()); err != nil {
+		return nil, err
+	}
+	if r.users, r.command.Env, err = detach(r.command.Env); err != nil {
+		return nil, err
+	}
+	// A version manager may find its files through this word, which must not be a shim's path.
+	r.Command = append([]string{r.program.Path}, r.Command[1:]...)
+	if r.isCLI = r.Shimmed || r.command.NamesCLI(); r.isCLI {
+		r.command.Env = r.program.Mark(r.command.Env)
+	}
+	return r, nil
+}
+
+func (r *run) newLog(command workspace.Command) *progress.Log {
+	log := progress.New(r.Messages, r.report, command.Dir)
+	log.JobSummary = command.Env.Get("GITHUB_STEP_SUMMARY")
+	return log
+}
+
+func (r *run) coverage(say func(string, ...any)) coverage {
+	return coverage{command: r.command, named: r.Providers, strict: r.isCLI && r.command.Changes(), say: say}
+}
+
+// prepare makes the scratch directory, with shims for the CLIs that the command starts in its turn.
+func (r *run) prepare() error {
+	if err := supported(runtime.GOOS); err != nil {
+		return err
+	}
+	// The name must fit in PATH, and leave room for a socket's within the 104 bytes that macOS allows.
+	parent := os.TempDir()
+	if len(parent) > 45 || !filepath.IsAbs(parent) || strings.ContainsRune(parent, filepath.ListSeparator) {
+		parent = "/tmp"
+	}
+	scratch, err := os.MkdirTemp(parent, "settle")
+	if err != nil {
+		return err
+	}
+	env, err := shim.Dir(scratch).Install(r.command.Env, r.Settings)
+	if err != nil {
+		_ = os.RemoveAll(scratch)
+		return err
+	}
+	r.scratch, r.command.Env = scratch, env
+	return nil
+}
+
+// covered runs the command behind its shims. If it is the CLI, or may be, it is relayed too.
+func (r *run) covered() (int, error) {
+	cover := r.coverage(r.log.Say)
+	if !r.isCLI || r.program.Again {
+		cover.say = func(string, ...any) {} // another exec has said it, or will
+	}
+	var executable string // stays empty for a script, which must get no arguments of ours
+	if r.isCLI {
+		executable, _ = filepath.Abs(r.program.Path)
+	}
+	var providers []installed
+	if r.isCLI || r.command.Changes() && r.command.LooksLikeCLI() {
+		var err error
+		if providers, err = cover.choose(r.users); err != nil {
+			return 0, err
+		}
+	}
+
+	var closeLog func()
+	r.logger, closeLog = child.OpenLog(r.Messages)
+	defer closeLog()
+	host := r.newClient(context.Background(), r.command, executable, r.log)
+	defer host.close()
+	code, visited, err := r.relayed(host, providers, cover)
+
+	idle := r.command.LooksLikeCLI() && !r.command.Relayed()
+	if err == nil && !r.isCLI && !idle && !visited && !shim.Dir(r.scratch).Used() {
+		// The command's words are not repeated: those after env or sh -c can hold secrets.
+		r.log.Say("the command started no terraform or tofu through exec, so nothing was retried. " +
+			"If it names the CLI by a path, or puts another first on PATH, put exec -- directly before that CLI.")
+	}
+	return code, err
+}
+
+// relayed runs the command with the address of a relay for each provider, and reports whether it used any.
+func (r *run) relayed(host *client, providers []installed, cover coverage) (code int, visited bool, err error) {
+	servers, problems := make([]*proxy.Server, len(providers)), make([]error, len(providers))
 	var starting sync.WaitGroup
 	for i, provider := range providers {
-		starting.Go(func() {
-			pools[i], problems[i] = child.Start(child.Spec{
-				Address: provider.Address.String(), Executable: provider.executable, Dir: r.command.Dir, Env: r.cli.Env,
-				SocketDir: sockets, Logger: logger, Panics: r.Messages, Adopt: supervisor.Adopt,
-				Recorded: diagnose.ForProvider(provider.Address.String()).Logs, Ahead: r.command.Changes() && r.command.SavedPlan() == "",
-			})
-		})
+		starting.Go(func() { servers[i], problems[i] = host.start(provider) })
 	}
 	starting.Wait()
 
-	interrupted, interrupt := context.WithCancel(context.Background())
-	defer interrupt()
-	policy := change.Policy{
-		Judge: r.Judge, Log: r.log, Ledger: &ledger.Ledger{}, Planned: &planned.Changes{Saved: r.command.SavedPlan() != ""}, Interrupted: interrupted,
-	}
-	r.log.Address = policy.Planned.Address
-	gate := &proxy.Gate{Dir: r.command.Dir}
-	for i, pool := range pools {
-		if pool == nil {
+	guests := newGuests(host, providers)
+	defer guests.close()
+	gate := &proxy.Gate{IsHost: guests.isHost, Guest: guests.serve}
+	entries := maps.Clone(r.users)
+	for i, server := range servers {
+		socket, stop := filepath.Join(r.scratch, fmt.Sprint(i, socketSuffix)), func() {}
+		if server != nil {
+			server.Gate = gate
+			stop, problems[i] = server.Listen(socket)
+		}
+		if problems[i] != nil {
 			if err := cover.leave(providers[i].Address, problems[i]); err != nil {
-				return 0, err
+				return 0, false, err
 			}
 			continue
 		}
-		socket := filepath.Join(sockets, fmt.Sprint(i, socketSuffix))
-		stop, err := (&proxy.Server{Pool: pool, Version: providers[i].Version.Segments()[0], Policy: policy, Gate: gate, Interrupt: interrupt}).Listen(socket)
-		if err != nil {
-			return 0, err
-		}
 		defer stop()
-		if err := r.entries.add(pool.Address(), pool.Protocol(), socket); err != nil {
-			return 0, err
+		if err := entries.add(server.Pool.Address(), server.Pool.Protocol(), socket); err != nil {
+			return 0, false, err
 		}
-		// The schema is the CLI's first question, and takes a large provider about as long as the CLI takes to start.
-		go func() { _, _ = pool.Schema(interrupted) }()
-	}
-	if r.cli.Env, err = r.entries.environment(); err != nil {
-		return 0, err
-	}
-	defer r.log.Summarise()
-	return supervisor.Run(r.cli, interrupt)
-}
-
-// socketDir makes a private directory whose name leaves room for a socket's
-// within the 104 bytes that macOS allows.
-func socketDir() (string, error) {
-	parent := os.TempDir()
-	if len(parent) > 45 || !filepath.IsAbs(parent) {
-		parent = "/tmp"
-	}
-	return os.MkdirTemp(parent, "settle")
-}
-
-func closeAll(pools []*child.Pool) {
-	for _, pool := range pools {
-		if pool != nil {
-			pool.Close()
+		if r.isCLI {
+			// The schema is the CLI's first question, and takes a large provider about as long as the CLI takes to start.
+			go func() { _, _ = server.Pool.Schema(host.policy.Interrupted) }()
 		}
 	}
+	env, err := entries.into(r.command.Env)
+	if err == nil {
+		code, err = r.launch(env, host.interrupt)
+	}
+	return code, gate.Visited(), err
+}
+
+func (r *run) launch(env workspace.Env, interrupt func()) (int, error) {
+	cmd := &exec.Cmd{Path: r.program.Path, Args: r.Command, Env: env, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	return r.supervisor.Run(cmd, interrupt)
 }

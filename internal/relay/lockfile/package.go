@@ -14,9 +14,7 @@ import (
 // Executable returns the program of the locked version under the CLI's data
 // directory, once its package has matched the lock file's checksums.
 func (p Provider) Executable(dataDir string) (string, error) {
-	versionDir := filepath.Join(dataDir, "providers", p.Address.Host, p.Address.Namespace, p.Address.Type, p.Version.Original())
-	// The directory is a link if a plugin cache or a mirror is in use.
-	dir, err := filepath.EvalSymlinks(filepath.Join(versionDir, platformIn(versionDir)))
+	dir, err := p.packageDir(dataDir)
 	if err != nil {
 		return "", fmt.Errorf("provider %s is not installed in %s; run init first", p, dataDir)
 	}
@@ -35,6 +33,18 @@ func (p Provider) Executable(dataDir string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("the package of provider %s in %s holds no executable; run init again", p, dir)
+}
+
+// InstalledIn reports whether a data directory has a package of the locked version.
+func (p Provider) InstalledIn(dataDir string) bool {
+	_, err := p.packageDir(dataDir)
+	return err == nil
+}
+
+func (p Provider) packageDir(dataDir string) (string, error) {
+	versionDir := filepath.Join(dataDir, "providers", p.Address.Host, p.Address.Namespace, p.Address.Type, p.Version.Original())
+	// The directory is a link if a plugin cache or a mirror is in use.
+	return filepath.EvalSymlinks(filepath.Join(versionDir, platformIn(versionDir)))
 }
 
 // platformIn prefers this program's platform. The CLI may have been built for

@@ -54,6 +54,7 @@ func (s *Server) Listen(socket string) (stop func(), err error) {
 // peer's address, which is how gRPC lets a handler tell connections apart.
 type connection struct {
 	refusal    error
+	guest      *Peer // nil for the host
 	configured atomic.Pointer[configured]
 }
 
@@ -88,6 +89,9 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) (err error) {
 		return hold(ctx, method)
 	}
 	conn, err := connectionOf(ctx)
+	if err == nil {
+		s, err = s.serverFor(conn)
+	}
 	if err != nil {
 		return status.Errorf(codes.FailedPrecondition, "settle: %v", err)
 	}

@@ -9,6 +9,7 @@ package supervise
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,9 +17,11 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // relayed lists the signals to pass on. A hangup that is ignored, as under nohup,
@@ -36,12 +39,16 @@ type Supervisor struct {
 
 	signals    chan os.Signal
 	brokenPipe chan os.Signal
+	diedOf     syscall.Signal
 }
 
 // Start starts the watchdog, by running this program with args, which must lead to
 // [RunWatchdog]. The directory scratch, if given, is removed when the run ends.
 func Start(args []string, scratch string) (*Supervisor, error) {
 	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self) // on macOS, it can be a shim
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +74,21 @@ func Start(args []string, scratch string) (*Supervisor, error) {
 func (s *Supervisor) Adopt(pid int) (release func()) {
 	s.order(orderKill, pid)
 	return func() { s.order(orderForget, pid) }
+}
+
+// Output runs a helper that was made with a context, and returns what it prints.
+// The helper and its children are killed when the context or the wrapper ends.
+func (s *Supervisor) Output(helper *exec.Cmd) ([]byte, error) {
+	var output bytes.Buffer
+	helper.Stdout, helper.SysProcAttr = &output, ownGroup()
+	helper.Cancel = func() error { return killGroup(helper.Process.Pid) }
+	if err := helper.Start(); err != nil {
+		return nil, err
+	}
+	s.order(orderKillGroup, helper.Process.Pid)
+	defer s.order(orderForget, helper.Process.Pid)
+	err := helper.Wait()
+	return output.Bytes(), err
 }
 
 // order needs no lock: a short write to a pipe is atomic.
@@ -117,6 +139,7 @@ func (s *Supervisor) wait(cli *exec.Cmd, interrupted func()) (int, error) {
 		return 0, err
 	}
 	if status, ok := cli.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		s.diedOf = status.Signal()
 		return 128 + int(status.Signal()), nil // as a shell reports it
 	}
 	return cli.ProcessState.ExitCode(), nil
@@ -136,4 +159,15 @@ func (s *Supervisor) Close() {
 	_ = s.watchdog.Wait()
 	signal.Stop(s.signals)
 	signal.Stop(s.brokenPipe)
+}
+
+// EndAlike ends this process by SIGINT if that is what the command died of. A shell
+// takes any exit code to mean that Ctrl-C was dealt with, and goes on with its script.
+func (s *Supervisor) EndAlike() {
+	if s == nil || s.diedOf != syscall.SIGINT {
+		return
+	}
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(os.Interrupt) == nil {
+		time.Sleep(signalSkew) // another thread may take the signal
+	}
 }

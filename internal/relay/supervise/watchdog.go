@@ -14,10 +14,11 @@ const watchdogVariable = "SETTLE_EXEC_WATCHDOG"
 
 // The orders that the watchdog reads, each followed by a number.
 const (
-	orderKill   = "kill"   // this provider, if the wrapper dies
-	orderStop   = "stop"   // this CLI, if the wrapper dies
-	orderForget = "forget" // this process, which has exited
-	orderSaw    = "saw"    // answer whether this signal came here too
+	orderKill      = "kill"   // this provider, if the wrapper dies
+	orderKillGroup = "group"  // this helper and its children, likewise
+	orderStop      = "stop"   // this CLI, if the wrapper dies
+	orderForget    = "forget" // this process, which has exited
+	orderSaw       = "saw"    // answer whether this signal came here too
 )
 
 const (
@@ -48,7 +49,9 @@ func RunWatchdog() bool {
 		}
 	}
 	for pid, order := range orphans {
-		if process, err := os.FindProcess(pid); err == nil && order == orderKill {
+		if order == orderKillGroup {
+			_ = killGroup(pid)
+		} else if process, err := os.FindProcess(pid); err == nil && order == orderKill {
 			_ = process.Kill()
 		}
 	}
@@ -71,7 +74,7 @@ func readOrders(orders io.Reader, answers io.Writer, signals <-chan os.Signal) m
 			continue
 		}
 		switch order {
-		case orderKill, orderStop:
+		case orderKill, orderKillGroup, orderStop:
 			children[number] = order
 		case orderForget:
 			delete(children, number)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,14 +21,30 @@ type Command struct {
 	// Dir is the working directory after -chdir, and DataDir the .terraform in it. Both are absolute.
 	Dir, DataDir string
 
+	Env Env
+
 	program string
 	args    []string // after the subcommand
 }
 
-// Parse reads a command line, program first.
+// Parse reads a command line, program first, that this process is about to run.
 func Parse(words []string) (Command, error) {
-	c := Command{program: strings.TrimSuffix(filepath.Base(words[0]), ".exe")}
-	chdir := "."
+	here, err := os.Getwd()
+	if err != nil {
+		return Command{}, fmt.Errorf("finding the working directory: %w", err)
+	}
+	c, chdir := split(words)
+	return c.in(here, chdir, os.Environ()), nil
+}
+
+// Running reads the command line of a CLI that has already changed to its working directory.
+func Running(words []string, dir string, env Env) Command {
+	c, _ := split(words)
+	return c.in(dir, ".", env)
+}
+
+func split(words []string) (c Command, chdir string) {
+	c.program, chdir = words[0], "."
 	for i, word := range words[1:] {
 		if dir, ok := cutChdir(word); ok {
 			chdir = dir
@@ -39,14 +56,13 @@ func Parse(words []string) (Command, error) {
 	if slices.ContainsFunc(words[1:], func(word string) bool { return among(word, "-h -help --help -v -version --version") }) {
 		c.Name = ""
 	}
+	return c, chdir
+}
 
-	here, err := os.Getwd()
-	if err != nil {
-		return Command{}, fmt.Errorf("finding the working directory: %w", err)
-	}
-	c.Dir = resolve(here, chdir)
-	c.DataDir = resolve(c.Dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
-	return c, nil
+func (c Command) in(start, chdir string, env Env) Command {
+	c.Dir, c.Env = resolve(start, chdir), env
+	c.DataDir = resolve(c.Dir, cmp.Or(env.Get("TF_DATA_DIR"), ".terraform"))
+	return c
 }
 
 func cutChdir(word string) (string, bool) {
@@ -73,17 +89,24 @@ func among(word, list string) bool { return slices.Contains(strings.Fields(list)
 // Changes reports whether the command creates, updates or deletes objects.
 func (c Command) Changes() bool { return among(c.Name, "apply destroy test") }
 
-// Unknown reports whether the subcommand is none of the CLI's, as when the program is a shell or a script.
-func (c Command) Unknown() bool {
-	if c.Name == "" {
-		return !strings.Contains(c.program, "terraform") && !c.namedOpenTofu()
-	}
-	return !c.Changes() && !among(c.Name, "console env fmt force-unlock get graph import init login logout "+
-		"metadata modules output plan providers query refresh rpcapi show stacks state taint untaint validate version workspace")
+// cliName also fits the names that version managers give, such as terraform_1.9.8.
+var cliName = regexp.MustCompile(`^(terraform|tofu|opentofu)([-_.]?v?\d[\w.-]*|-bin)?(\.exe)?$`)
+
+// NamesCLI reports whether the program has the name of Terraform or OpenTofu.
+func (c Command) NamesCLI() bool { return cliName.MatchString(filepath.Base(c.program)) }
+
+// LooksLikeCLI reports whether the program may be the CLI under another name, or a
+// script that passes its arguments on. It is not so for make apply or go test.
+func (c Command) LooksLikeCLI() bool {
+	return !among(filepath.Base(c.program), "bazel cargo gmake go just make npm pnpm task terragrunt yarn") &&
+		(c.Relayed() || among(c.Name, "console env fmt force-unlock get graph init login logout "+
+			"metadata modules output providers query rpcapi show stacks state taint untaint validate version workspace"))
 }
 
-// Terragrunt reports whether the program is Terragrunt, which runs the CLI in directories of its own.
-func (c Command) Terragrunt() bool { return c.program == "terragrunt" }
+// Purpose is the same for two commands that do the same thing to the same state.
+func (c Command) Purpose() string {
+	return strings.Join([]string{c.Name, c.Dir, c.DataDir, c.Env.Get("TF_WORKSPACE")}, "\x00")
+}
 
 // Relayed reports whether the command has providers read or change objects.
 func (c Command) Relayed() bool { return c.Changes() || among(c.Name, "plan refresh import") }

@@ -50,17 +50,17 @@ func (c Command) Overrides() []Override {
 }
 
 func (c Command) cliConfigFiles() []string {
-	if named := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); named != "" {
+	if named := cmp.Or(c.Env.Get("TF_CLI_CONFIG_FILE"), c.Env.Get("TERRAFORM_CONFIG")); named != "" {
 		return []string{named}
 	}
-	home, err := os.UserHomeDir()
-	if err != nil {
+	home := c.Env.Get("HOME")
+	if home == "" {
 		return nil
 	}
 	mains, dirs := []string{filepath.Join(home, ".terraformrc")}, []string{filepath.Join(home, ".terraform.d")}
 	if c.namedOpenTofu() {
 		mains = append([]string{filepath.Join(home, ".tofurc")}, mains...)
-		if xdg := os.Getenv("XDG_CONFIG_HOME"); xdg != "" {
+		if xdg := c.Env.Get("XDG_CONFIG_HOME"); xdg != "" {
 			mains, dirs = append(mains, filepath.Join(xdg, "opentofu", "tofurc")), append(dirs, filepath.Join(xdg, "opentofu"))
 		}
 	}

@@ -15,10 +15,10 @@ import (
 // Remote reports whether the configuration uses HCP Terraform or the remote
 // backend. Whether runs then execute there is a setting that only the server knows.
 func (c Command) Remote() bool {
-	return os.Getenv("TF_FORCE_LOCAL_BACKEND") == "" && readModule(c.Dir, c.namedOpenTofu()).remote
+	return c.Env.Get("TF_FORCE_LOCAL_BACKEND") == "" && readModule(c.Dir, c.namedOpenTofu()).remote
 }
 
-func (c Command) namedOpenTofu() bool { return strings.Contains(c.program, "tofu") }
+func (c Command) namedOpenTofu() bool { return strings.Contains(filepath.Base(c.program), "tofu") }
 
 // CheckVersions returns an error if a module of the configuration does not allow one of the locked versions.
 func (c Command) CheckVersions(locked []lockfile.Provider) error {

@@ -40,21 +40,26 @@ func inside(t *testing.T, line string, files map[string]string) Command {
 func TestParse(t *testing.T) {
 	files := map[string]string{"sub/saved": "PK\x03\x04...", "sub/vars": "a = 1"}
 	for line, want := range map[string]string{
-		"terraform":                                 "",
-		"terraform apply":                           "changes",
-		"tofu -chdir=sub destroy -auto-approve":     "changes sub",
-		"terraform test":                            "changes",
-		"terraform apply -help":                     "",
-		"terraform plan -out apply":                 "",
-		"terraform workspace select test":           "",
-		"terraform -chdir=sub apply saved":          "changes saved sub",
-		"terraform -chdir=sub apply -var-file vars": "changes sub",
-		"./deploy.sh":                               "unknown",
-		"aws-vault exec prod -- terraform apply":    "unknown",
+		"terraform":                                   "",
+		"terraform apply":                             "changes",
+		"tofu -chdir=sub destroy -auto-approve":       "changes sub",
+		"terraform test":                              "changes",
+		"terraform apply -help":                       "",
+		"terraform plan -out apply":                   "",
+		"terraform workspace select test":             "",
+		"terraform -chdir=sub apply saved":            "changes saved sub",
+		"terraform -chdir=sub apply -var-file vars":   "changes sub",
+		"terraform --chdir=sub apply -no-color saved": "changes saved sub",
+		"/opt/terraform_1.9.8 new-command":            "",
+		"./tf apply":                                  "changes",
+		"go test":                                     "changes unknown",
+		"./terraform-deploy.sh":                       "unknown",
+		"./deploy.sh":                                 "unknown",
+		"aws-vault exec prod -- terraform apply":      "unknown",
 	} {
 		c := inside(t, line, files)
 		var got []string
-		for i, holds := range []bool{c.Changes(), c.Unknown(), c.SavedPlan() != "", filepath.Base(c.Dir) == "sub"} {
+		for i, holds := range []bool{c.Changes(), !c.NamesCLI() && !c.LooksLikeCLI(), c.SavedPlan() != "", filepath.Base(c.Dir) == "sub"} {
 			if holds {
 				got = append(got, []string{"changes", "unknown", "saved", "sub"}[i])
 			}
