@@ -81,6 +81,15 @@ linters:
               desc: providers for other APIs import this package
             - pkg: github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry
               desc: providers for other APIs import this package
+        settletest:
+          files: ["**/settletest/*.go"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/hashicorp/terraform-plugin-go
+            - github.com/terraformprovidersettle/terraform-provider-settle/internal/diagnose
+            - github.com/terraformprovidersettle/terraform-provider-settle/retry
+            - github.com/terraformprovidersettle/terraform-provider-settle/settletest
         services:
           files: ["**/internal/**/*.go", "!$test"]
           list-mode: lax
@@ -111,6 +120,8 @@ linters:
           deny:
             - pkg: github.com/terraformprovidersettle/terraform-provider-settle/internal/dev
               desc: nothing under dev is released
+            - pkg: github.com/terraformprovidersettle/terraform-provider-settle/settletest
+              desc: it is for other providers' tests
             - pkg: github.com/hashicorp/terraform-plugin-sdk
               desc: SDKv2 is for tests and benchmarks
             - pkg: github.com/hashicorp/terraform-plugin-testing

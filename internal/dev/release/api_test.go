@@ -19,7 +19,7 @@ import (
 	"testing"
 )
 
-var publicPackages = []string{"provider", "retry", "retry/awsretry", "retry/retrytest", "retry/tfretry"}
+var publicPackages = []string{"provider", "retry", "retry/awsretry", "retry/retrytest", "retry/tfretry", "settletest"}
 
 func goList(t *testing.T, args ...string) []string {
 	t.Helper()
@@ -46,7 +46,7 @@ func parseDir(t *testing.T, fset *token.FileSet, dir string) []*ast.File {
 // exportedAPI reads the packages' source, so that the test cache notices an edit.
 func exportedAPI(t *testing.T) []string {
 	archives := map[string]string{}
-	for _, entry := range goList(t, "-deps", "-export", "-f", "{{.ImportPath}}={{urlquery .Export}}", "./provider", "./retry/...") {
+	for _, entry := range goList(t, "-deps", "-export", "-f", "{{.ImportPath}}={{urlquery .Export}}", "./provider", "./retry/...", "./settletest") {
 		path, escaped, _ := strings.Cut(entry, "=")
 		archive, err := url.QueryUnescape(escaped)
 		check(t, err)
@@ -136,7 +136,7 @@ func TestEveryImportablePackageIsInTheSnapshot(t *testing.T) {
 
 func TestBinaryLinksNoTestSupport(t *testing.T) {
 	unwanted := []string{
-		module + "/internal/dev/", module + "/retry/retrytest",
+		module + "/internal/dev/", module + "/retry/retrytest", module + "/settletest",
 		"github.com/hashicorp/terraform-plugin-sdk", "github.com/hashicorp/terraform-plugin-testing", "pgregory.net/rapid",
 	}
 	linked := goList(t, "-deps", ".")
