@@ -80,7 +80,9 @@ func decideByText(t *Try, f *fault) Decision {
 		return unknownOutcome(t, "the call")
 	case t.Phase == retry.Delete:
 		return Decision{Action: Resend, MustVanish: true}
-	case t.Phase&retry.Create == 0 || t.HasState:
+	case t.HasState:
+		return stop(StopUnknownStep, "the create has made its object, and "+noRecord)
+	case t.Phase&retry.Create == 0:
 		return stop(StopUnknownStep, noRecord)
 	case f.fromLaterStep(t.Type):
 		return stop(StopUnknownOutcome, "the error comes from a later step of the create, so the object may exist")
