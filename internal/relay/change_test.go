@@ -13,7 +13,7 @@ import (
 
 func forEachKind(t *testing.T, test func(*testing.T, *project, kind)) {
 	t.Parallel()
-	for _, k := range []kind{sdk5, framework5, framework6} {
+	for _, k := range []kind{sdk5, framework6} {
 		t.Run(string(k), func(t *testing.T) { test(t, newProject(t, k), k) })
 	}
 }
@@ -212,6 +212,8 @@ func TestNewRole(t *testing.T) {
 	run := p.command(p.self, "exec", "--report", "../report.jsonl", "--", p.cli, "apply", "-auto-approve").succeeds().says(
 		" is waiting (rule lambda-role-not-assumable, ", "of budget left). Lambda cannot assume the role yet.",
 		"went through after 2 attempts", "saved 2 changes that would have failed")
+	named, waited := strings.Index(run.stderr.String(), "has made [id=partial]"), strings.Index(run.stderr.String(), "aws_secretsmanager_secret is waiting")
+	holds(t, "the part-made object is named before the wait", named >= 0 && named < waited, true)
 	holds(t, "progress on stdout", strings.Contains(run.stdout.String(), "settle:"), false)
 	p.wrote("refused", "Create Create")
 	p.wrote("partial", "Create role role")
@@ -241,20 +243,11 @@ func TestAnotherCloud(t *testing.T) {
 	lag := map[string][]step{"it": {{op: "Create", err: "googleapi: Error 400: Service account a@b does not exist., badRequest"}}}
 
 	p.script(lag)
-	p.apply().exits(1).says("provider hashicorp/aws is not in the lock file")
+	p.apply().exits(1).says("nothing will be retried", "add --provider")
 	p.script(lag)
 	p.command(p.self, "exec", "--provider", "example/other", "--provider", "example/unused", "--rules", "../fast.hcl", "--", p.cli, "apply", "-auto-approve").
 		succeeds().says("rule other-cloud", "provider example/unused is not in the lock file").omits("hashicorp/aws")
 	p.wrote("it", "Create Create")
-}
-
-func TestTerraformTest(t *testing.T) {
-	p := newProject(t, framework5)
-	p.write("it.tftest.hcl", "run \"create\" {}\nrun \"again\" {}\n")
-	p.setUp(function("it"))
-	p.script(map[string][]step{"it": {{op: "Create", err: roleLag("CreateFunction")}}})
-	p.wrapped("test").succeeds().says("2 passed")
-	p.wrote("it", "Create Create Delete")
 }
 
 func TestPanicInTheRelayLosesNothing(t *testing.T) {

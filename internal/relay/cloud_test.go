@@ -22,11 +22,13 @@ type call struct {
 	Op, Name, Value string
 	Create          fields
 	Region, Version string
+	Process         string
 }
 
 type answer struct {
 	Object fields
 	Err    string
+	Again  bool // the SDK sends the call once more by itself
 }
 
 // cloud is the service behind the test providers. Tests script its failures by object name.
@@ -38,7 +40,8 @@ type cloud struct {
 	calls   []call
 	scripts map[string][]step
 	started int // provider processes
-	running int
+	running map[string]bool
+	peak    int // of those running
 }
 
 // step is what happens at the next call of an operation on an object.
@@ -46,13 +49,14 @@ type step struct {
 	op     string
 	err    string
 	took   bool         // the call takes effect in spite of err
+	again  bool         // see answer
 	always bool         // the step is never used up
 	then   func(fields) // changes the object behind the provider's back
 	during func()       // runs before the answer, outside the lock
 }
 
 func newCloud(t *testing.T) *cloud {
-	c := &cloud{scripts: map[string][]step{}}
+	c := &cloud{scripts: map[string][]step{}, running: map[string]bool{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/call", func(w http.ResponseWriter, r *http.Request) {
 		var in call
@@ -67,8 +71,12 @@ func newCloud(t *testing.T) *cloud {
 	})
 	// A provider holds this request open, which tells a live process from a zombie.
 	mux.HandleFunc("/alive", func(w http.ResponseWriter, r *http.Request) {
-		c.locked(func() { c.started++; c.running++ })
-		defer c.locked(func() { c.running-- })
+		pid := r.FormValue("pid")
+		c.locked(func() {
+			c.running[pid] = true
+			c.started, c.peak = c.started+1, max(c.peak, len(c.running))
+		})
+		defer c.locked(func() { delete(c.running, pid) })
 		_, _ = io.WriteString(w, "\n")
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
@@ -102,7 +110,7 @@ func (c *cloud) handle(in call) (answer, func()) {
 	if next.then != nil {
 		next.then(object)
 	}
-	return answer{maps.Clone(object), next.err}, next.during
+	return answer{maps.Clone(object), next.err, next.again}, next.during
 }
 
 func (c *cloud) perform(in call, object fields) fields {
@@ -116,6 +124,20 @@ func (c *cloud) perform(in call, object fields) fields {
 		object["deleted"] = "yes"
 	case in.Op == "DeleteListener":
 		delete(object, "listener")
+	case in.Op == "Poll" && object["status"] == "":
+		object["status"] = "pending"
+	case in.Op == "Poll" && object["zone"] == "doomed":
+		object["status"] = "failed"
+	case in.Op == "Poll":
+		object["status"] = "ready"
+	case in.Op == "Stop":
+		object["stopped"] = "yes"
+	case in.Op == "Start", in.Op == "Snapshot":
+		delete(object, "stopped")
+		object["tally"] += "|" // of what does harm when it is done twice
+	case in.Op == "role" && object["zone"] == "slow":
+		delete(object, "status")
+		object[in.Op] = in.Value
 	case in.Op != "Get":
 		object[in.Op] = in.Value
 	}
@@ -134,7 +156,7 @@ func (c *cloud) find(name string) fields {
 // script replaces all scripts, and forgets the calls and processes so far.
 func (c *cloud) script(scripts map[string][]step) {
 	c.locked(func() {
-		c.scripts, c.calls, c.started = map[string][]step{}, nil, 0
+		c.scripts, c.calls, c.started, c.peak = map[string][]step{}, nil, 0, 0
 		for name, steps := range scripts {
 			c.scripts[name] = slices.Clone(steps)
 		}
@@ -146,20 +168,26 @@ func (c *cloud) object(name string) (object fields) {
 	return object
 }
 
+// callsOn lists the calls on an object.
+func (c *cloud) callsOn(name string) (calls []call) {
+	c.locked(func() {
+		calls = slices.DeleteFunc(slices.Clone(c.calls), func(in call) bool { return in.Name != name })
+	})
+	return calls
+}
+
 // writes lists the operations on an object, but for reads.
 func (c *cloud) writes(name string) (ops []string) {
-	c.locked(func() {
-		for _, in := range c.calls {
-			if in.Name == name && in.Op != "Get" {
-				ops = append(ops, in.Op)
-			}
+	for _, in := range c.callsOn(name) {
+		if in.Op != "Get" {
+			ops = append(ops, in.Op)
 		}
-	})
+	}
 	return ops
 }
 
 func (c *cloud) processes() (started, running int) {
-	c.locked(func() { started, running = c.started, c.running })
+	c.locked(func() { started, running = c.started, len(c.running) })
 	return started, running
 }
 

@@ -18,7 +18,7 @@ func TestMain(m *testing.M) {
 		os.Exit(code)
 	}
 	switch {
-	case len(os.Args) > 1 && os.Args[1] == "exec":
+	case len(os.Args) > 1 && (os.Args[1] == "exec" || os.Args[1] == "explain"):
 		var stderr io.Writer = os.Stderr
 		if words := os.Getenv("TEST_PANIC_ON"); words != "" {
 			stderr = trap(words)

@@ -89,6 +89,8 @@ func requiring(constraint string) string {
 	return fmt.Sprintf("terraform {\n  required_providers {\n    aws = { source = \"hashicorp/aws\", version = %q }\n  }\n}\n", constraint)
 }
 
+var requiringBoth = strings.Replace(requiring(reviewed), "    aws =", "    other = { source = \"example/other\" }\n    aws =", 1)
+
 // function returns a resource that is named alike in the configuration and in the cloud.
 func function(name string, lines ...string) string {
 	return declare("aws_lambda_function", name, lines...)
@@ -174,6 +176,13 @@ func (p *project) wrapped(args ...string) *process {
 	return p.command(append([]string{
 		p.self, "exec", "--rules", filepath.Join(p.home, "fast.hcl"), "--report", filepath.Join(p.home, "report.jsonl"), "--", p.cli,
 	}, args...)...)
+}
+
+// wrappingBoth is like wrapped, and relays example/other too.
+func (p *project) wrappingBoth(args ...string) *process {
+	r := p.wrapped(args...)
+	r.cmd.Args = slices.Insert(r.cmd.Args, 2, "--provider", "example/other")
+	return r
 }
 
 func (p *project) apply() *process { return p.wrapped("apply", "-auto-approve", "-parallelism=30") }

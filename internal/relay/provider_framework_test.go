@@ -229,7 +229,6 @@ func (r *fwResource) Update(ctx context.Context, req resource.UpdateRequest, res
 
 func (r *fwResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	if !fail(&resp.Diagnostics, carried(ctx, req.Private)) {
-		_, err := r.client.in(ctx, r.api).send(call{Op: "Delete", Name: fieldsOf(ctx, req.State.GetAttribute)["name"]})
-		fail(&resp.Diagnostics, err)
+		fail(&resp.Diagnostics, r.client.in(ctx, r.api).remove(fieldsOf(ctx, req.State.GetAttribute)["name"]))
 	}
 }

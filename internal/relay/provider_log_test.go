@@ -13,35 +13,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 )
 
-// api gives the cloud's operations the names that they have for one resource type of hashicorp/aws.
-type api struct {
-	service    string
-	operations map[string]string
-}
-
-// apis is keyed by the type's name without the provider's.
-var apis = map[string]api{
-	"_iam_role": {"IAM", map[string]string{
-		"Create": "CreateRole", "Get": "GetRole", "Delete": "DeleteRole", "note": "TagRole",
-		"DeleteListener": "DeleteRolePolicy", "listener": "PutRolePolicy", "role": "UpdateAssumeRolePolicy", "password": "AttachRolePolicy",
-	}},
-	"_lambda_function": {"Lambda", map[string]string{
-		"Create": "CreateFunction", "Get": "GetFunction", "Delete": "DeleteFunction", "note": "TagResource",
-		"DeleteListener": "UntagResource", "listener": "PutFunctionConcurrency", "role": "UpdateFunctionConfiguration", "password": "UpdateFunctionCode",
-	}},
-	"_secretsmanager_secret": {"Secrets Manager", map[string]string{
-		"Create": "CreateSecret", "Get": "DescribeSecret", "Delete": "DeleteSecret", "note": "UpdateSecret",
-		"DeleteListener": "UntagResource", "listener": "TagResource", "role": "PutResourcePolicy", "password": "PutSecretValue",
-	}},
-}
-
 var statusAndCode = regexp.MustCompile(`StatusCode: (\d+), RequestID: \w+, (?:api error )?([\w.]+):`)
 
 // logCall logs a request as hashicorp/aws does, and returns what logs the answer.
 // The status and the code are those in a scripted error's text.
 func (c client) logCall(op string, body []byte) (answered func(answer)) {
 	operation := c.api.operations[op]
-	if providerName != "aws" || operation == "" {
+	if providerName != "aws" || operation == "" || c.region == "unlogged" {
 		return func(answer) {}
 	}
 	ctx := tflog.SetField(c.ctx, "rpc.method", c.api.service+"/"+operation)

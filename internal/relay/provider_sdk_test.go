@@ -21,8 +21,9 @@ func serveSDK(name string) {
 	}
 	plugin.Serve(&plugin.ServeOpts{ProviderAddr: "registry.terraform.io/test/" + name, ProviderFunc: func() *schema.Provider {
 		return &schema.Provider{
-			Schema:       map[string]*schema.Schema{"region": {Type: schema.TypeString, Optional: true}},
-			ResourcesMap: resources,
+			Schema:         map[string]*schema.Schema{"region": {Type: schema.TypeString, Optional: true}},
+			ResourcesMap:   resources,
+			DataSourcesMap: map[string]*schema.Resource{name + "_iam_role": sdkDataSource(apis["_iam_role"])},
 			ConfigureContextFunc: func(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 				region := d.Get("region").(string)
 				if file, ok := strings.CutPrefix(region, "file:"); ok {
@@ -78,7 +79,17 @@ func sdkResource(a api) *schema.Resource {
 		ReadContext:   sdkStep(a, sdkRead),
 		UpdateContext: sdkStep(a, sdkUpdate),
 		DeleteContext: sdkStep(a, func(c client, d *schema.ResourceData) error {
-			_, err := c.send(call{Op: "Delete", Name: d.Id()})
+			return c.remove(d.Id())
+		}),
+	}
+}
+
+func sdkDataSource(a api) *schema.Resource {
+	return &schema.Resource{
+		Schema: map[string]*schema.Schema{"name": {Type: schema.TypeString, Required: true}},
+		ReadContext: sdkStep(a, func(c client, d *schema.ResourceData) error {
+			object, err := c.get(d.Get("name").(string))
+			d.SetId(object["id"])
 			return err
 		}),
 	}

@@ -11,6 +11,7 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 )
 
@@ -36,7 +37,10 @@ var providerName, providerVersion string
 
 func serveProvider(k kind, name, version string) {
 	providerName, providerVersion = name, version
-	alive, err := http.Get(os.Getenv("TEST_CLOUD") + "/alive")
+	if os.Getenv("TEST_LOG_OFF") != "" {
+		_ = errors.Join(os.Setenv("TF_LOG_SDK_PROTO", "off"), os.Setenv("TF_LOG_PROVIDER_AWS", "off"))
+	}
+	alive, err := http.Get(os.Getenv("TEST_CLOUD") + "/alive?pid=" + strconv.Itoa(os.Getpid()))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -62,7 +66,7 @@ type client struct {
 func (c client) in(ctx context.Context, a api) client { return client{c.region, a, ctx} }
 
 func (c client) send(in call) (fields, error) {
-	in.Region, in.Version = c.region, providerVersion
+	in.Region, in.Version, in.Process = c.region, providerVersion, strconv.Itoa(os.Getpid())
 	body, _ := json.Marshal(in)
 	answered := c.logCall(in.Op, body)
 	response, err := http.Post(os.Getenv("TEST_CLOUD")+"/call", "application/json", bytes.NewReader(body))
@@ -75,13 +79,16 @@ func (c client) send(in call) (fields, error) {
 		return nil, err
 	}
 	answered(out)
+	if out.Again {
+		return c.send(in)
+	}
 	switch out.Err {
 	case "":
 		return out.Object, nil
 	case "crash":
 		panic("the test provider crashed")
 	}
-	return nil, errors.New(out.Err)
+	return nil, errors.New(c.api.word(in, out.Err))
 }
 
 // get fails if the object is missing, as the read at the end of a change does.
@@ -104,13 +111,47 @@ func (c client) create(want fields) error {
 		object["content"] = string(content)
 	}
 	_, err := c.send(call{Op: "Create", Name: want["name"], Create: object})
+	if err == nil && c.api.readsBack {
+		_, err = c.get(want["name"])
+	}
 	return err
+}
+
+// steps makes calls in turn. A poll goes on until the object is ready or has failed.
+func (c client) steps(name, value string, ops ...string) error {
+	for _, op := range ops {
+		in := call{Op: op, Name: name, Value: value}
+		object, err := c.send(in)
+		for op == "Poll" && object["status"] == "pending" {
+			object, err = c.send(in)
+		}
+		if err != nil {
+			return err
+		}
+		if op == "Poll" && object["status"] != "ready" {
+			return errors.New(c.api.word(in, "unexpected state 'failed', wanted target 'ready'"))
+		}
+	}
+	return nil
+}
+
+func (c client) remove(name string) error {
+	if err := c.steps(name, "yes", c.api.beforeDelete...); err != nil {
+		return err
+	}
+	return c.steps(name, "", "Delete")
 }
 
 // update makes one call for each attribute that differs. Like aws_elb, it
 // removes a listener before it adds the new one. Changing the note generates
 // a secret, which is given out only then.
 func (c client) update(have, want fields, keepSecret func(string)) error {
+	isNew := have["name"] == ""
+	if isNew {
+		if err := c.steps(want["name"], "yes", c.api.afterCreate...); err != nil {
+			return err
+		}
+	}
 	for _, attribute := range updateAttributes {
 		if have[attribute] == want[attribute] {
 			continue
@@ -120,7 +161,11 @@ func (c client) update(have, want fields, keepSecret func(string)) error {
 				return err
 			}
 		}
-		if _, err := c.send(call{Op: attribute, Name: want["name"], Value: want[attribute]}); err != nil {
+		ops := []string{attribute}
+		if attribute == "role" && !isNew && c.api.aroundRole != nil {
+			ops = c.api.aroundRole
+		}
+		if err := c.steps(want["name"], want[attribute], ops...); err != nil {
 			return err
 		}
 		if attribute == "note" {

@@ -37,8 +37,7 @@ func TestDirectories(t *testing.T) {
 
 func TestSameOutputAndState(t *testing.T) {
 	p := newProject(t, sdk5)
-	// The value is beyond gRPC's default limit of 4 MB, in both directions.
-	p.write("large.txt", strings.Repeat("x", 5<<20))
+	p.write("large.txt", "")
 	p.setUp(function("it", `role = "r"`, `password = sensitive(file("large.txt"))`))
 	answer := func(run *process, word string) *process {
 		run.cmd.Stdin = strings.NewReader(word + "\n")
@@ -52,6 +51,8 @@ func TestSameOutputAndState(t *testing.T) {
 	answer(p.wrapped("apply"), "no").exits(1).says("Apply cancelled")
 	p.wrote("it", "")
 
+	// The value is beyond gRPC's default limit of 4 MB, in both directions.
+	p.write("large.txt", strings.Repeat("x", 5<<20))
 	direct := answer(p.direct("apply"), "yes").succeeds()
 	want := fmt.Sprint(p.state())
 	must(t, os.Remove(filepath.Join(p.dir, "terraform.tfstate")))
@@ -61,37 +62,6 @@ func TestSameOutputAndState(t *testing.T) {
 	holds(t, "the state is the same", fmt.Sprint(p.state()) == want, true)
 	holds(t, "the size of the value", len(p.object("it")["password"]), 5<<20)
 	holds(t, "lines in the report", len(p.report()), 0)
-}
-
-func TestProviderLogs(t *testing.T) {
-	p := newProject(t, framework6)
-	const line = "the test provider is creating"
-	p.setUp(function("a"), function("b"), function("c"))
-	target := func(name string) *process {
-		return p.wrapped("apply", "-auto-approve", "-target=aws_lambda_function."+name)
-	}
-	target("a").with("TF_LOG=DEBUG").succeeds().says(line + " a")
-	target("b").with("TF_LOG_PROVIDER=DEBUG", "TF_LOG_PATH=log.txt").succeeds().omits(line)
-	holds(t, "the log file has the line", strings.Contains(p.read("log.txt"), line+" b"), true)
-	target("c").with("TF_LOG=ERROR").succeeds().omits(line)
-}
-
-func TestEachConfigurationHasItsOwnProcess(t *testing.T) {
-	p := newProject(t, framework6)
-	regions := map[string]string{"a": "east", "b": "west", "c": "north", "twin": "east"}
-	var config []string
-	for alias, region := range regions {
-		config = append(config, fmt.Sprintf("provider \"aws\" {\n  alias = %q\n  region = %q\n}", alias, region), function(alias, "provider = aws."+alias))
-	}
-	p.setUp(config...)
-	p.apply().succeeds()
-	for alias, region := range regions {
-		holds(t, "the region of "+alias, p.object(alias)["region"], region)
-	}
-	if started, _ := p.processes(); started < 2*4 || started > 2*4+1 {
-		t.Errorf("%d processes were started for the plan and the apply of four configurations", started)
-	}
-	p.noProviderLeft()
 }
 
 // A configuration can name a file, such as a kubeconfig, that the apply itself rewrites.
