@@ -28,15 +28,18 @@ type calls = []string
 func Reviews() []Review {
 	return []Review{
 		{Type: "aws_cloudwatch_event_rule", FinishFrom: calls{"DescribeRule"}},
-		{Type: "aws_cloudwatch_log_group", FinishFrom: calls{"PutRetentionPolicy"}},
+		{Type: "aws_cloudwatch_log_group", FinishFrom: calls{"PutRetentionPolicy"}, Repeatable: calls{"TagResource", "UntagResource", "PutRetentionPolicy"}},
 		{Type: "aws_dynamodb_table", FinishFrom: calls{"UpdateTimeToLive", "UpdateContinuousBackups"}, Repeatable: calls{"TagResource", "UntagResource"}},
 		{Type: "aws_elastic_beanstalk_environment", Repeatable: calls{"UpdateEnvironment"}},
 		{Type: "aws_elb", Repeatable: calls{"DeleteLoadBalancerListeners"}},
+		// Its read keeps a role that was never added, so its create cannot be finished.
+		{Type: "aws_iam_instance_profile", Repeatable: calls{"TagInstanceProfile", "UntagInstanceProfile", "RemoveRoleFromInstanceProfile"}},
 		{Type: "aws_iam_policy", Repeatable: calls{"TagPolicy", "UntagPolicy"}},
 		{Type: "aws_iam_role", Repeatable: calls{
 			"TagRole", "UntagRole", "UpdateAssumeRolePolicy", "UpdateRole", "UpdateRoleDescription", "DeleteRolePolicy", "PutRolePolicy",
 		}},
-		{Type: "aws_instance", Repeatable: calls{"StopInstances", "StartInstances", "ModifyInstanceAttribute"}},
+		// Once StartInstances has succeeded, the same update would reboot the instance again.
+		{Type: "aws_instance", FinishFrom: calls{"ModifyInstanceAttribute"}, Repeatable: calls{"StopInstances", "ModifyInstanceAttribute"}},
 		{Type: "aws_lambda_function", Repeatable: calls{"TagResource", "UntagResource", "UpdateFunctionConfiguration", "PutFunctionConcurrency"}},
 		{Type: "aws_lb_target_group", FinishFrom: calls{"DescribeTargetGroups", "ModifyTargetGroupAttributes"}},
 		{Type: "aws_route_table", FinishFrom: calls{"DescribeRouteTables", "CreateRoute"}},
@@ -48,6 +51,7 @@ func Reviews() []Review {
 		{Type: "aws_sns_topic", FinishFrom: calls{"SetTopicAttributes"}, Repeatable: calls{"TagResource", "UntagResource", "SetTopicAttributes"}},
 		{Type: "aws_ssm_parameter", Repeatable: calls{"AddTagsToResource", "RemoveTagsFromResource"}},
 		{Type: "aws_subnet", FinishFrom: calls{"ModifySubnetAttribute"}},
+		{Type: "aws_vpc", FinishFrom: calls{"ModifyVpcAttribute"}, Repeatable: calls{"CreateTags", "DeleteTags", "ModifyVpcAttribute"}},
 	}
 }
 
