@@ -212,7 +212,7 @@ func TestNewRole(t *testing.T) {
 	run := p.command(p.self, "exec", "--report", "../report.jsonl", "--", p.cli, "apply", "-auto-approve").succeeds().says(
 		" is waiting (rule lambda-role-not-assumable, ", "of budget left). Lambda cannot assume the role yet.",
 		"went through after 2 attempts", "saved 2 changes that would have failed")
-	named, waited := strings.Index(run.stderr.String(), "has made [id=partial]"), strings.Index(run.stderr.String(), "aws_secretsmanager_secret is waiting")
+	named, waited := strings.Index(run.stderr.String(), "has made [id=partial]"), strings.Index(run.stderr.String(), "is waiting (rule secretsmanager-principal")
 	holds(t, "the part-made object is named before the wait", named >= 0 && named < waited, true)
 	holds(t, "progress on stdout", strings.Contains(run.stdout.String(), "settle:"), false)
 	p.wrote("refused", "Create Create")

@@ -127,7 +127,9 @@ func trials(subjects []subject) map[string]trial {
 func TestEveryFaultAtEveryCall(t *testing.T) {
 	t.Parallel()
 	// The SDKs differ only in what a failed change returns, so the second needs fewer subjects.
-	few := slices.DeleteFunc(subjects(), func(s subject) bool { return !strings.Contains("group_create instance_update widget_create", s.name) })
+	few := slices.DeleteFunc(subjects(), func(s subject) bool {
+		return !slices.Contains([]string{"group_create", "instance_update", "widget_create"}, s.name)
+	})
 	for k, subjects := range map[kind][]subject{sdk5: subjects(), framework5: few} {
 		t.Run(string(k), func(t *testing.T) {
 			p, all := newProject(t, k), trials(subjects)

@@ -28,7 +28,7 @@ func TestANewObjectIsNotVisibleYet(t *testing.T) {
 		"deploy-role-7": {{op: "Get"}, {op: "Get", err: "reading IAM Role (deploy-role-7): couldn't find resource"}},
 	})
 	p.wrappingBoth("apply", "-auto-approve").exits(1).says(
-		"create of aws_lambda_function is waiting (rule new-object-not-visible", "read of aws_iam_role went through after 2 attempts")
+		"[name=follower] is waiting (rule new-object-not-visible", "[name=deploy-role-7] went through after 2 attempts")
 	p.wrote("follower", "Create Create Create")
 	p.wrote("mistaken", "Create")
 	holds(t, "what the data source found", p.state()["made"].Attributes["id"], "deploy-role-7")

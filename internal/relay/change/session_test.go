@@ -210,6 +210,28 @@ func TestFinishingNeedsTheRefusedCallToSucceed(t *testing.T) {
 	}
 }
 
+func TestFinishingNeedsThePlanThatWasApproved(t *testing.T) {
+	want := thing(t, "east", "wanted")
+	for says, plan := range map[string]wire.Value{
+		`would also change "role"`:  thing(t, "east", "another"),
+		`no longer promises "role"`: thing(t, "east", ""),
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var rpcs []wire.RPC
+			provider := partDone(t, &rpcs, success(want), nil)
+			got := apply(t, newSession(t, func(rpc wire.RPC, request []byte) ([]byte, diagnose.Record) {
+				if rpc == wire.Plan {
+					return wire.Message{}.With(1, plan).WithUint(5, 1).Encode(), nil // as SDKv2 answers
+				}
+				return provider(rpc, request)
+			}), nil, want)
+			if !strings.Contains(note(got), says) || slices.Contains(rpcs[1:], wire.Apply) {
+				t.Errorf("after %v: %s", rpcs, note(got))
+			}
+		})
+	}
+}
+
 func TestAnInterruptBetweenStepsStopsTheApply(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		interrupted, interrupt := context.WithCancel(t.Context())
