@@ -39,10 +39,11 @@ uninstall: ## Remove what install added, in every version
 	rm -rf $(foreach registry,$(REGISTRIES),"$(PLUGIN_DIR)/$(registry)/terraformprovidersettle/settle")
 
 .PHONY: demo
-demo: ## Apply examples/demo to a simulated AWS, without the retry rules and with them
+demo: ## Show applies that fail on a lag, and the same applies with Settle
 	@echo "Building. The first build takes a few minutes."
 	@$(MAKE) --no-print-directory -s install PLUGIN_DIR="$(CURDIR)/bin/plugins" >/dev/null
-	@go run ./internal/dev/demo -plugin-dir bin/plugins examples/demo
+	@go build -ldflags "-s -w" -o bin/plugins/example.com/demo/toy/1.0.0/$(PLATFORM)/terraform-provider-toy$(EXE) ./internal/dev/demo/toy
+	@go run ./internal/dev/demo -plugin-dir bin/plugins -settle $(BINARY) -exec examples/demo-exec examples/demo
 
 # Vetting is lint's job, and would add a pass over every dependency.
 .PHONY: test

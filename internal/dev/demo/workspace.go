@@ -12,7 +12,12 @@ import (
 )
 
 // A workspace is a throwaway Terraform directory whose AWS is at endpoint.
-type workspace struct{ cli, dir, endpoint string }
+type workspace struct {
+	cli, dir, endpoint string
+
+	// wrapper goes before the CLI on the command line.
+	wrapper []string
+}
 
 // emptyFile stands in for the user's CLI and AWS configuration.
 const emptyFile = "empty.tfrc"
@@ -52,7 +57,8 @@ func (w workspace) aloud(ctx context.Context, subcommand string, args ...string)
 }
 
 func (w workspace) command(ctx context.Context, subcommand string, args []string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, w.cli, append([]string{subcommand, "-no-color", "-input=false"}, args...)...)
+	words := slices.Concat(w.wrapper, []string{w.cli, subcommand, "-no-color", "-input=false"}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Env = w.dir, w.environment()
 	// Killing the CLI at once would orphan the provider.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -60,10 +66,10 @@ func (w workspace) command(ctx context.Context, subcommand string, args []string
 	return cmd
 }
 
-// environment drops every setting that could lead to the user's own account.
+// environment drops every setting that could lead to the user's own account or job summary.
 func (w workspace) environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "AWS_") || strings.HasPrefix(entry, "TF_")
+		return strings.HasPrefix(entry, "AWS_") || strings.HasPrefix(entry, "TF_") || strings.HasPrefix(entry, "GITHUB_STEP_SUMMARY=")
 	})
 	empty := filepath.Join(w.dir, emptyFile)
 	return append(inherited,
