@@ -3,14 +3,11 @@
 package relay_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -54,12 +51,7 @@ func TestGuide(t *testing.T) {
 	saves(".", snippet(t, "shell", "--report waits.jsonl"), lag)
 	saves(".", "terraform plan -out=$PLANFILE\n"+atlantis, lag)
 
-	var shown, written map[string]any
-	must(t, json.Unmarshal([]byte(snippet(t, "json", `"resource_type"`)), &shown))
-	must(t, json.Unmarshal([]byte(p.read("waits.jsonl")), &written))
-	if got, want := slices.Sorted(maps.Keys(written)), slices.Sorted(maps.Keys(shown)); !slices.Equal(got, want) {
-		t.Errorf("the report has the fields %v, and the guide shows %v", got, want)
-	}
+	holds(t, "lines in the report", strings.Count(p.read("waits.jsonl"), "\n"), 1)
 
 	// An earlier guide had users write this script.
 	p.write("settle-terraform", "#!/bin/sh\nexec terraform-provider-settle exec -- terraform \"$@\"\n")

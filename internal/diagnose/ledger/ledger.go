@@ -33,8 +33,11 @@ type Entry struct {
 // String says what happened, as in "role shop-task was created 3s ago".
 func (e *Entry) String() string {
 	text := strings.TrimSpace(e.kind.spoken()+" "+e.Name) + " was " + e.Phase.String() + "d"
-	if e.At.IsZero() {
+	switch {
+	case e.At.IsZero():
 		return text + " in this run"
+	case time.Since(e.At) < time.Second:
+		return text + " under 1s ago"
 	}
 	return fmt.Sprintf("%s %s ago", text, time.Since(e.At).Round(time.Second))
 }

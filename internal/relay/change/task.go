@@ -59,10 +59,12 @@ type limits struct {
 // repeat waits and calls again until that succeeds or must stop. It returns a
 // note for the CLI's error, or "" if there is nothing to add.
 func (t *task) repeat(label progress.Change, l limits, again func(context.Context) error) (note string) {
-	if !t.verdict.Curable() {
-		if t.verdict.Dormant.Name != "" {
+	defer func() {
+		if t.verdict.Dormant.Name != "" { // of the last try, which may not be the first
 			t.session.Log.SwitchedOff(label, t.verdict.Dormant)
 		}
+	}()
+	if !t.verdict.Curable() {
 		return ""
 	}
 	t.wait, t.first = t.session.Log.Begin(label), t.try.Errors[0]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -95,7 +96,7 @@ func TestACrowdSharesItsLines(t *testing.T) {
 		var messages strings.Builder
 		playCrowd(New(&messages, nil, ""), diagnose.Verdict{Rule: lag, Because: newRole("shop"), Decision: diagnose.Decision{Vouched: true}}, Ending{Attempts: 5}, "c", "a", "b")
 		equal(t, &messages, strings.NewReplacer("WHO", "settle: create of 3 c_attachment objects [role=shop]", "WHICH", "They are [policy_arn=arn:a], [policy_arn=arn:b], [policy_arn=arn:c].").Replace(
-			`WHO is waiting (rule lag, 1m0s of budget left). It lags. In this run, role shop was created 0s ago. That nothing was made rests on this rule: there is no record of the provider's calls. WHICH
+			`WHO is waiting (rule lag, 1m0s of budget left). It lags. In this run, role shop was created under 1s ago. That nothing was made rests on this rule: there is no record of the provider's calls. WHICH
 WHO is still waiting after up to 4 attempts (rule lag, 48s of budget left). WHICH
 WHO went through after 5 attempts in 16s. WHICH
 settle: saved 3 changes that would have failed. The run took 17s, with something waiting for 17s of it.
@@ -218,4 +219,16 @@ func TestRunsShareAJobSummary(t *testing.T) {
 			t.Errorf("%v\n%s", err, got)
 		}
 	})
+}
+
+func TestTheGuideHasEveryField(t *testing.T) {
+	guide, err := os.ReadFile("../../../docs/guides/ci.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for field := range reflect.TypeFor[Entry]().Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !strings.Contains(string(guide), "`"+name+"`") {
+			t.Errorf("the guide lacks %s", name)
+		}
+	}
 }
