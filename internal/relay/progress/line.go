@@ -34,7 +34,7 @@ func (l *line) String() string {
 	switch l.event {
 	case waiting:
 		text = who + " is waiting" + l.list(" for ", "", func(m member) string { return m.subject }) + " " + budget + "." +
-			strings.TrimRight(" "+shown(first.standing.rule.Reason), " ") +
+			strings.TrimRight(" "+shown(first.rule.Reason), " ") +
 			l.list(" In this run, ", ".", func(m member) string { return m.because })
 		if l.vouched {
 			text += " That nothing was made rests on this rule: there is no record of the provider's calls."
@@ -54,7 +54,7 @@ func (l *line) String() string {
 
 func (l *line) advice() string {
 	if first := l.members[0]; l.event == gaveUp && first.wait.ending.Stop == retry.StopBudget.String() {
-		return WaitLonger(first.standing.rule)
+		return WaitLonger(first.rule)
 	}
 	return ""
 }
