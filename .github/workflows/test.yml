@@ -61,3 +61,30 @@ jobs:
           tofu_version: ${{ matrix.version }}
           tofu_wrapper: false
       - run: make test demo
+
+  action:
+    name: The action
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: 1.11.4
+      - run: go build -o "$RUNNER_TEMP/plugins/example.com/demo/toy/1.0.0/linux_amd64/terraform-provider-toy" ./internal/dev/demo/toy
+      - uses: ./
+        with:
+          working-directory: examples/demo-exec
+          providers: example.com/demo/toy
+          rules: rules.hcl
+          report: waits.jsonl
+          command: |
+            mkdir cloud
+            terraform init -plugin-dir="$RUNNER_TEMP/plugins"
+            terraform apply -auto-approve
+      - run: terraform-provider-settle report examples/demo-exec/waits.jsonl | grep toy-role-not-visible
