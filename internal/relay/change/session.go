@@ -64,7 +64,8 @@ func (s *Session) Apply(ctx context.Context, request []byte) (response []byte, e
 	return c.response, nil
 }
 
-// Query forwards a refresh, a data source's read, an import or a plan, and repeats it likewise.
+// Query forwards a refresh, the state upgrade before it, a data source's read, an
+// import or a plan, and repeats it likewise.
 func (s *Session) Query(ctx context.Context, rpc wire.RPC, request []byte) (response []byte, err error) {
 	q := &query{task: s.newTask(ctx), rpc: rpc, request: request}
 	if q.response, q.record, err = s.Provider.Call(ctx, rpc, request); err != nil {

@@ -151,7 +151,7 @@ func (s *Server) intercept(conn *connection, rpc wire.RPC) unary {
 	case current == nil:
 	case rpc == wire.Apply:
 		return current.session.Apply
-	case rpc == wire.Plan, rpc == wire.Read, rpc == wire.ReadData, rpc == wire.Import:
+	case rpc == wire.Plan, rpc == wire.Upgrade, rpc == wire.Read, rpc == wire.ReadData, rpc == wire.Import:
 		return func(ctx context.Context, request []byte) ([]byte, error) {
 			return current.session.Query(ctx, rpc, request)
 		}

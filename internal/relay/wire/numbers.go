@@ -91,6 +91,9 @@ const (
 	plannedIdentity    = 7
 )
 
+// UpgradeResourceState.Response.
+const upgradedDiagnostics = 2
+
 // ReadDataSource.Request and Response.
 const (
 	dataConfig = 2

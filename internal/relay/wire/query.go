@@ -26,10 +26,12 @@ type Answer struct {
 	number protowire.Number
 }
 
-// ParseAnswer decodes a response to [Read], [ReadData], [Plan], [Import] or [Configure].
+// ParseAnswer decodes a response to [Upgrade], [Read], [ReadData], [Plan], [Import] or [Configure].
 func ParseAnswer(rpc RPC, data []byte) (Answer, error) {
 	var a Answer
 	switch rpc {
+	case Upgrade:
+		a.number = upgradedDiagnostics
 	case Read:
 		a.number = foundDiagnostics
 	case ReadData:

@@ -21,6 +21,7 @@ const (
 	ValidateProvider   RPC = "ValidateProviderConfig"
 	Configure          RPC = "ConfigureProvider"
 	ValidateResource   RPC = "ValidateResourceConfig"
+	Upgrade            RPC = "UpgradeResourceState"
 	Read               RPC = "ReadResource"
 	ReadData           RPC = "ReadDataSource"
 	Import             RPC = "ImportResourceState"

@@ -139,7 +139,7 @@ func TestObjectsTravel(t *testing.T) {
 
 func TestQueries(t *testing.T) {
 	eachProtocol(t, func(c checker) {
-		for _, rpc := range []wire.RPC{wire.Read, wire.ReadData, wire.Plan, wire.Import, wire.Configure} {
+		for _, rpc := range []wire.RPC{wire.Upgrade, wire.Read, wire.ReadData, wire.Plan, wire.Import, wire.Configure} {
 			answer, err := wire.ParseAnswer(rpc, c.encode(c.method(rpc).Output(), `diagnostics {severity: ERROR summary: "s" detail: "d"}`))
 			c.ok(err)
 			answer.Diagnostics.Annotate("note")
