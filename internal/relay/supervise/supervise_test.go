@@ -4,6 +4,7 @@ package supervise
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -114,4 +115,23 @@ func TestWatchdogEndsWhatAKilledWrapperLeaves(t *testing.T) {
 		t.Errorf("the CLI got %q", rest)
 	}
 	_ = wrapper.Wait()
+}
+
+func TestAHelpersChildrenEndWithIt(t *testing.T) {
+	s, err := Start(nil, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	helper := exec.CommandContext(ctx, "sh", "-c", "sleep 600 & echo started >&2; wait")
+	stderr, _ := helper.StderrPipe()
+	go func() {
+		_, _ = bufio.NewReader(stderr).ReadString('\n')
+		cancel()
+	}()
+	// Output returns only once the child has closed the helper's output too.
+	if _, err := s.Output(helper); err == nil {
+		t.Error("the helper ran to its end")
+	}
 }
