@@ -119,7 +119,7 @@ settle: create of 2 c_attachment objects is waiting (rule lag, 1m0s of budget le
 settle: create of 2 c_attachment objects went through after 2 attempts in 4s. They are c_attachment.it["a"], ["b[0]"].
 settle: saved 2 changes that would have failed. The run took 9.6s, with something waiting for 4.6s of it.
 `)
-		if strings.Count(report.String(), `"address":"c_attachment.it[`) != 2 {
+		if strings.Count(report.String(), `"address":"c_attachment.it[`) != 2 || strings.Contains(report.String(), "arguments") {
 			t.Errorf("report:\n%s", &report)
 		}
 	})

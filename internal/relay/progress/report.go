@@ -60,8 +60,10 @@ func (l *Log) record(w *Wait) {
 	if entry.Stop != "" {
 		entry.Outcome = Failed
 	}
-	for _, f := range o.arguments {
-		entry.Arguments[f.Path] = f.Text
+	if o.address == "" { // or else no value need be given away
+		for _, f := range o.arguments {
+			entry.Arguments[f.Path] = f.Text
+		}
 	}
 	if err := json.NewEncoder(l.report).Encode(entry); err != nil {
 		l.print(fmt.Sprintf("the report is incomplete: %v", err))
