@@ -99,10 +99,11 @@ func (w *world) createBesideTwin(b *block, in inputs, plan *kittest.Plan) error 
 	w.twin = twin
 	defer func() { w.twin = nil }()
 	err := w.step(action{block: twin, verb: create, inputs: in}, func(ctx context.Context) error { return twin.Apply(ctx, b.config(in)) })
-	if err != nil {
-		return err
+	if err == nil {
+		err = w.step(action{block: b, verb: create, inputs: in, collides: b.exclusive}, plan.Apply)
 	}
-	if err = w.step(action{block: b, verb: create, inputs: in, collides: b.exclusive}, plan.Apply); err != nil && !errors.Is(err, errStopped) {
+	// A twin that failed to launch is destroyed too.
+	if err != nil && !errors.Is(err, errStopped) {
 		return err
 	}
 	if broken := w.destroy(twin); broken != nil {
