@@ -71,6 +71,8 @@ func (s *step) checkResult() error {
 		return nil
 	case s.collides && !s.says("import {"):
 		return errors.New("the error does not say how to import the object that is in the way")
+	case s.part == privateDomain && s.verb == create && s.says("may exist"):
+		return nil // the search for it outlasts the budget for faults, so a further one ends the create
 	case !s.collides && s.err != nil && !s.failedToLaunch():
 		return errors.New("it failed, although every fault and delay fitted in its budget")
 	}

@@ -11,7 +11,8 @@
 //	outage     from some call on, every call fails          it may fail, and lose an object if it says so
 //
 // After every step the state must agree with the simulator. A rerun in calm weather must succeed, the plan after
-// that must be empty, and the last configuration must leave nothing. Only a Beanstalk launch may fail for a lag.
+// that must be empty, and the last configuration must leave nothing. A Beanstalk launch may fail for a lag, and a
+// private domain name for a second fault.
 //
 //	go test ./internal/dev/storm                               a quick run
 //	make storm                                             2,000 seeds, and a count of what happened
