@@ -80,14 +80,12 @@ func (q question) subjects(kind string) []arn.ARN {
 	var subjects []arn.ARN
 	for _, text := range texts {
 		parsed, err := arn.Parse(text)
-		if err == nil && among(parsed.Service, "iam", "acm") && strings.HasPrefix(parsed.Resource, kind+"/") && !slices.Contains(subjects, parsed) {
+		if err == nil && (parsed.Service == "iam" || parsed.Service == "acm") && strings.HasPrefix(parsed.Resource, kind+"/") && !slices.Contains(subjects, parsed) {
 			subjects = append(subjects, parsed)
 		}
 	}
 	return subjects
 }
-
-func among(word string, list ...string) bool { return slices.Contains(list, word) }
 
 // absent is the finding on an object that a lookup did not find. A new one can be
 // slow to show, so it must still be missing well after the first refusal.
@@ -120,7 +118,7 @@ func (q question) role(ctx context.Context, role arn.ARN, sole bool) retry.Findi
 
 // trustMayChange reports whether the policy that a lookup found may be an old one.
 func (q question) trustMayChange(name string) bool {
-	if made := q.verdict.Because; made != nil && made.Phase == retry.Create && made.Name == name {
+	if made := q.verdict.Because; made != nil && made.Phase == retry.Create && strings.HasSuffix(made.Type, "_iam_role") && made.Name == name {
 		return false // this run has made the role, and so has no more to do to it
 	}
 	return q.Planned.May(func(c planned.Change) bool { return mayBeRole(c, name) })

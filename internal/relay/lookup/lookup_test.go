@@ -116,3 +116,14 @@ func TestAsk(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyTheRolesOwnCreateSettlesItsTrust(t *testing.T) {
+	q := question{Asker: Asker{Planned: &planned.Changes{}}}
+	q.Planned.Add(planned.Change{Type: "aws_iam_role", Phase: retry.Update, Fields: ledger.Fields{{Path: "name", Text: "worker"}}})
+	for resourceType, want := range map[string]bool{"aws_iam_role": false, "aws_iam_role_policy": true} {
+		q.verdict.Because = &ledger.Entry{Type: resourceType, Name: "worker", Phase: retry.Create}
+		if got := q.trustMayChange("worker"); got != want {
+			t.Errorf("after the create of an %s: got %t", resourceType, got)
+		}
+	}
+}
