@@ -111,6 +111,13 @@ type Decision struct {
 
 func stop(word, why string) Decision { return Decision{Stop: word, Why: why} }
 
+// and adds the conditions of another decision for the same action.
+func (d Decision) and(other Decision) Decision {
+	d.MustVanish, d.NewProcess = d.MustVanish || other.MustVanish, d.NewProcess || other.NewProcess
+	d.Unsure, d.Vouched = d.Unsure || other.Unsure, d.Vouched || other.Vouched
+	return d
+}
+
 // Curable reports whether a rule says that waiting helps. It may still not be safe to try again.
 func (v Verdict) Curable() bool { return v.Rule.Name != "" && !v.Rule.Final }
 
@@ -146,11 +153,14 @@ func (j *Judge) Verdict(t Try) Verdict {
 		case worst.Action == Stop:
 		case f.Action == Stop:
 			worst = f
-		case f.Action != worst.Action:
+		case f.Action != worst.Action || f.Otherwise != worst.Otherwise || f.Owed != worst.Owed:
 			worst.Decision = stop(StopUnknownStep, "its errors come from different steps")
-		case f.Rule.Budget < worst.Rule.Budget:
-			f.Unsure, f.Vouched = f.Unsure || worst.Unsure, f.Vouched || worst.Vouched
-			worst = f
+		default:
+			both := worst.and(f.Decision)
+			if f.Rule.Budget < worst.Rule.Budget {
+				worst = f
+			}
+			worst.Decision = both
 		}
 	}
 	if worst.Action == Stop {

@@ -146,6 +146,16 @@ func TestEveryErrorMustMatch(t *testing.T) {
 	}
 }
 
+func TestNoErrorLosesItsProofToAnother(t *testing.T) {
+	try := Try{
+		Dialect: AWS, Version: ReviewedVersion, Type: "aws_iam_role", Phase: retry.Update, Record: recordOf("TagRole DeleteRolePolicy:400 PutRolePolicy:400"),
+		Errors: []string{awsText("deleting", "DeleteRolePolicy", 400, "Throttling", "no"), awsText("adding", "PutRolePolicy", 400, "Throttling", "no")},
+	}
+	if got := judgeWith(t).Verdict(try); got.Action != Stop {
+		t.Errorf("two calls were refused, but got %q with only %s owed", got.describe(), got.Owed)
+	}
+}
+
 func TestAfterWriteNeedsAWrite(t *testing.T) {
 	judge := judgeWith(t, retry.Rule{Name: "late", Message: "is late", AfterWrite: true, Budget: 1})
 	for _, c := range []struct{ text, record, rule string }{
