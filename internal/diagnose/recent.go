@@ -14,8 +14,9 @@ import (
 type recent struct {
 	created, deleted, granted *ledger.Entry
 
-	// role is a new role that the resource hands over, whether or not the failure names it.
-	role *ledger.Entry
+	// principal is a new one that the resource hands over, or a new object that
+	// carries one, whether or not the failure names it.
+	principal *ledger.Entry
 }
 
 func (r recent) set() (set retry.Recent) {
@@ -41,7 +42,7 @@ func (r recent) behind(rule retry.Rule) *ledger.Entry {
 	case isTransport(rule) && rule.Recently == 0:
 		return nil
 	case rule.Family == awsretry.FamilyIAM:
-		return cmp.Or(r.created, r.granted, r.role)
+		return cmp.Or(r.created, r.granted, r.principal)
 	}
 	return cmp.Or(r.created, r.deleted)
 }
@@ -51,12 +52,19 @@ func recentFor(t *Try, f *fault) (r recent) {
 	view.Guess = t.FromLog
 	hint := ledger.Words(f.Failure.Code)
 	if t.DataSource {
-		hint += ". " + ledger.Words(t.Type)
+		hint += ". " + ledger.Kind(t.Type)
 	}
-	r.created, r.role = view.Made(missing(message), hint), view.Made("role", "")
+	r.created = view.Made(missing(message), hint)
+	r.principal = cmp.Or(view.Made("role", ""), view.Referred("user", "profile", "identity", "function", "template"))
+	if r.principal == nil && strings.Contains(message, "linked role") {
+		r.principal = view.Latest("linked role") // nothing refers to such a role
+	}
 	if r.created == nil && (message == "" || t.DataSource && !strings.ContainsAny(message, `'"`)) {
 		// The provider's own words may name what the service's do not.
 		r.created = view.Made(missing(f.text), hint)
+	}
+	if r.created == nil && t.DataSource {
+		r.created = view.Described(t.Type)
 	}
 	if t.Phase&(retry.Update|retry.Delete) != 0 {
 		r.deleted = view.Released(message)
@@ -68,23 +76,25 @@ func recentFor(t *Try, f *fault) (r recent) {
 	return r
 }
 
-var deniedPrincipal = lazy(`(?i)\b(?:user|principal|role|client|caller):? ["']?([^\s"']*[:/@][^\s"']*|[0-9a-f-]{36})["']? (?:is not|isn't|does not|doesn't|has no|lacks|with object id)`)
+var deniedPrincipal = lazy(`(?i)\b(?:user|principal|role|client|caller):? ["']?([^\s"']*[:/@][^\s"']*|[0-9a-f-]{36})["']? (?:is not|isn't|does not|doesn't|has no|lacks|with object id)` +
+	`|(arn:[\w-]+:(?:iam|sts)::\d+:(?:user|assumed-role)/[\w+=.@/-]*\w)`)
 
 // grantBehind returns the change that a denial may be waiting for. A denial that
 // names its principal is not explained by a grant to another.
 func grantBehind(view ledger.View, message string) *ledger.Entry {
 	named := deniedPrincipal().FindStringSubmatch(message)
-	switch {
-	case named == nil:
+	if named == nil {
 		return cmp.Or(view.Governing(message), view.Empowering())
-	case strings.Contains(message, "no identity-based policy"):
-		return view.GrantedTo(named[1])
 	}
-	return cmp.Or(view.GrantedTo(named[1]), view.Governing(message))
+	granted := view.GrantedTo(cmp.Or(named[1:]...))
+	if strings.Contains(message, "no identity-based policy") {
+		return granted
+	}
+	return cmp.Or(granted, view.Governing(message))
 }
 
 var (
-	clauseEnd   = lazy(`[.;:] |\n`)
+	clauseEnd   = lazy(`[.;:] |\n| (?:but|because) `)
 	sentenceEnd = lazy(`[.;] |\n`)
 )
 
@@ -98,7 +108,7 @@ func missing(message string) string {
 			named = ": " + sentenceEnd().Split(after, 2)[0]
 		}
 		for _, clause := range slices.Backward(clauseEnd().Split(message[:at[0]], -1)) {
-			if strings.TrimSpace(clause) != "" {
+			if subject := strings.TrimSpace(clause); subject != "" && !among(strings.ToLower(subject), "it they") {
 				return clause + named
 			}
 		}
@@ -106,7 +116,7 @@ func missing(message string) string {
 	}
 	if at := missingAfter().FindStringIndex(message); at != nil {
 		after := sentenceEnd().Split(message[at[1]:], 2)[0]
-		if strings.TrimSpace(after) == "resource" || strings.HasPrefix(after, " resource (") {
+		if strings.TrimSpace(after) == "resource" || strings.HasPrefix(after, "resource (") {
 			return message[:at[0]] // hashicorp/aws says this of the object that it has just named
 		}
 		return after

@@ -53,7 +53,7 @@ func runRules() []retry.Rule {
 		Message: missing, Except: mistaken,
 		Reason: "An object that this run has just made is not visible yet.",
 		Advice: "Check that both are in the same region and account.",
-		Source: "https://docs.aws.amazon.com/ec2/latest/devguide/eventual-consistency.html",
+		Source: "https://docs.amazonaws.cn/en_us/ec2/latest/devguide/eventual-consistency.html",
 	}, {
 		Name: "deleted-object-not-gone", Family: FamilyThisRun, Recently: retry.Deleted,
 		Phases: retry.Update | retry.Delete, Budget: 2 * time.Minute, WholeWords: true,
@@ -72,12 +72,13 @@ func runRules() []retry.Rule {
 		Except: anyOf(`protect(ed|ion)`, `not authorized`),
 		Reason: "An object that this run has just deleted still stands in the way.",
 		Advice: "Check what else uses the object.",
-		Source: "https://docs.aws.amazon.com/ec2/latest/devguide/eventual-consistency.html",
+		Source: source + "hashicorp/terraform-provider-aws/pull/11475",
 	}, {
 		Name: "new-permission-not-in-effect", Family: FamilyThisRun, Recently: retry.Granted,
 		Budget: 2 * time.Minute, WholeWords: true,
 		Message: anyOf(
 			`not (authori[sz]ed|permitted)`,
+			`(has|have) no (permission|access)`,
 			`(access|permission)( [^ ]+){0,2} denied`,
 			`denied access`,
 			`(does not|doesn't|do not) have( [a-z]+){0,3} (permission|access|authori[sz]ation)`,
@@ -91,6 +92,6 @@ func runRules() []retry.Rule {
 		Except: anyOf(`explicit deny`, `service control polic(y|ies)`, `permissions boundary`, mistaken),
 		Reason: "A permission that this run has just given has not taken effect yet.",
 		Advice: "Check that the new policy allows the action on this object.",
-		Source: "https://docs.aws.amazon.com/IAM/latest/UserGuide/troubleshoot.html#troubleshoot_general_eventual-consistency",
+		Source: source + "hashicorp/terraform-provider-aws/blob/main/docs/retries-and-waiters.md#iam-error-retries",
 	}}
 }

@@ -21,24 +21,26 @@ var (
 		`(wasn't|isn't) found`,
 		`(cannot|can not|can't|could not|couldn't|unable to) be (found|located|resolved|retrieved)`,
 		`(is|was) (unknown|non-?existent)`,
-		`(is not|isn't|was not) (yet )?(known|visible|recogni[sz]ed|registered|present)`,
+		`(is not|isn't|was not) (yet |a )?(known|visible|recogni[sz]ed|registered|present)`,
+		`(is|are) missing\.?$`,
 		`empty (result|output)`,
 	)
 	saidBefore = anyOf(
-		`(cannot|can not|can't|could not|couldn't|did not|unable to|failed to) (find|locate|resolve)`,
+		`(cannot|can not|can't|could not|couldn't|did not|unable to|not able to|failed to) (find|locate|resolve)`,
 		`no such`,
 		`no matching`,
 		`there is no`,
 		`non-?existent`,
 		`no( [^ ]+){1,4} (was |were )?(found|exists|matched|named|with (the )?(name|id|arn))`,
-		`returned no results`,
+		`returned (no|0) results`,
 		`unknown [a-z]+`,
 	)
 
-	missingBefore = lazy(`(?i)\b(?:` + saidAfter + `)\b`)
-	missingAfter  = lazy(`(?i)\b(?:(?:cannot|can not|can't|could not|couldn't|did not|unable to|failed to) (?:find|locate|resolve)|` +
-		`no such|no matching|there is no|non-?existent|unknown|no)\b`)
-	miss = lazy(`(?i)\b(?:` + saidAfter + `|` + saidBefore + `)\b`)
+	// These find the words before which, or after which, the missing object is named.
+	missingBefore = lazy(`(?i)\b(?:` + saidAfter + `)(?:\b|$)`)
+	missingAfter  = lazy(`(?i)\b(?:(?:cannot|can not|can't|could not|couldn't|did not|unable to|not able to|failed to) (?:find|locate|resolve)|` +
+		`no such|no matching|there is no|non-?existent|unknown|no)(?:$|[\s:])`)
+	miss = lazy(`(?i)\b(?:` + saidAfter + `|` + saidBefore + `)(?:\b|$)`)
 )
 
 func isMiss(text string) bool { return miss().MatchString(prose(text)) }

@@ -54,7 +54,8 @@ func (fs Fields) Name(resourceType string) string {
 
 func (fs Fields) identifiers(k kind) []string {
 	return fs.collect(func(f Field) bool {
-		if slices.Contains(names, f.Path) || among(f.Path, "arn url self_link unique_id object_id principal_id tags.Name") {
+		if slices.Contains(names, f.Path) || among(f.Path, "arn url self_link unique_id object_id principal_id tags.Name") ||
+			f.Path == "key" && k.noun() == "object" {
 			return true
 		}
 		// function_name identifies a function, but on an alias it refers to one.
@@ -62,6 +63,17 @@ func (fs Fields) identifiers(k kind) []string {
 		last := len(words) - 1
 		return last > 0 && !strings.Contains(f.Path, ".") && words[last-1] == k.noun() && among(words[last], "name id arn identifier")
 	})
+}
+
+// traits lists the values, other than identifiers, by which data sources search.
+func (fs Fields) traits() []string {
+	var traits Fields
+	for _, f := range fs {
+		if f.Text != "" && (strings.HasPrefix(f.Path, "tags.") || f.Path == "cidr_block") {
+			traits = append(traits, Field{Text: f.Path + "=" + f.Text})
+		}
+	}
+	return traits.collect(func(Field) bool { return true })
 }
 
 // refers reports whether the field can hold another object's identifier.

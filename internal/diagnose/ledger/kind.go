@@ -19,6 +19,9 @@ func Words(name string) string {
 	return strings.ToLower(strings.NewReplacer("_", " ", ".", " ").Replace(wordStart.ReplaceAllString(name, "$1 $2")))
 }
 
+// Kind returns what an object of a type is called: "load balancer" for aws_lb.
+func Kind(resourceType string) string { return string(kindOf(resourceType, nil)) }
+
 func kindOf(resourceType string, object Fields) kind {
 	if manifest := object.Get("manifest.kind"); manifest != "" {
 		return kind(Words(manifest))
@@ -57,6 +60,8 @@ func (k kind) has(word string) bool {
 func (k kind) isCalled(words []word, i int) bool {
 	noun := singular(words[i].lower)
 	switch {
+	case noun == "policy" && strings.HasSuffix(string(k), "policy attachment"):
+		return true
 	case noun != singular(k.noun()):
 		return len(noun) > len(k.noun()) && strings.HasSuffix(noun, k.noun()) && k.has(noun)
 	case i == 0 || !among(noun, "group policy rule table gateway profile configuration pool stream definition endpoint"):

@@ -2,7 +2,7 @@
 // whether an error is about any of it.
 //
 // It knows no cloud. It goes by the words of resource types and attribute names,
-// and keeps only the values that identify objects.
+// and keeps only the values by which objects are found.
 package ledger
 
 import (
@@ -46,12 +46,13 @@ func (e *Entry) String() string {
 type relation uint8
 
 const (
-	made     relation = iota // it identifies a new object
-	deleted                  // it identifies a deleted object
-	held                     // a deleted object referred to it
-	grantee                  // it is a principal that was given something
-	governed                 // its policy or access settings changed
-	madeKind                 // it is the last word of a new object's kind
+	made      relation = iota // it identifies a new object
+	deleted                   // it identifies a deleted object
+	held                      // a deleted object referred to it
+	grantee                   // it is a principal that was given something
+	governed                  // its policy or access settings changed
+	described                 // it is a trait of a new object, such as a tag
+	madeKind                  // it is the last word of a new object's kind
 )
 
 type key struct {
@@ -99,6 +100,8 @@ func (l *Ledger) Add(c Change) {
 	}
 	old := c.Before.identifiers(k)
 	l.index(e, made, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(old, id) })...)
+	had := c.Before.traits()
+	l.index(e, described, slices.DeleteFunc(c.After.traits(), func(trait string) bool { return slices.Contains(had, trait) })...)
 	l.index(e, madeKind, k.noun())
 	principals, objects := grants(k, ids, c.Before, c.After)
 	l.index(e, grantee, principals...)

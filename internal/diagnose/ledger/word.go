@@ -15,6 +15,11 @@ type word struct {
 
 var wordPattern = regexp.MustCompile("[^\\s\"'`‘’“”()\\[\\]{}<>,;=|\\\\]+(?:['’]t\\b)?")
 
+var quotedPhrase = regexp.MustCompile(`\B'[^']*'\B|"[^"]*"|\([^()]*\)`)
+
+// spaceInName stands for a space that does not part words.
+const spaceInName = "\x00"
+
 func wordsOf(text string) []word {
 	var words []word
 	noun := ""
@@ -23,6 +28,7 @@ func wordsOf(text string) []word {
 		if w.text == "" {
 			continue
 		}
+		w.text = strings.ReplaceAll(w.text, spaceInName, " ")
 		w.lower = strings.ToLower(w.text)
 		w.quoted = at[0] > 0 && at[1] < len(text) && text[at[0]-1] != ' ' && text[at[1]] != ' ' && text[at[1]] != '\n'
 		switch {
@@ -71,5 +77,7 @@ func isGrammar(word string) bool {
 	return among(strings.ReplaceAll(word, "’", "'"), "a an the this that these no any one such some your its their of for in on by to from with "+
 		"and or but as at is isn't are was wasn't were be been has have had does doesn't do did not can cannot can't could couldn't "+
 		"must may still which you it specified provided given requested referenced supplied associated attached defined matching "+
-		"existing active exist exists found missing name named id arn identifier because either while when first yet used")
+		"existing active exist exists found missing name named id arn identifier because either while when first yet used "+
+		"contain contains containing depends refers requires needs appears seems will would should since so if until under "+
+		"already currently configured registered being")
 }
