@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
 	"github.com/terraformprovidersettle/terraform-provider-settle/retry/awsretry"
@@ -48,10 +49,16 @@ func decideByRecord(t *Try, f *fault) Decision {
 	last, _ := record.last()
 	failed = cmp.Or(failed, last.Operation)
 	part := decidePart(t, f, failed)
-	if f.fromClosingRead() && t.Phase != retry.Delete && last.reads() && failed == last.Operation {
+	if f.fromClosingRead() && t.Phase != retry.Delete && !adopts(t) && last.reads() && failed == last.Operation {
 		part.Action, part.Otherwise = Reread, part.Action
 	}
 	return part
+}
+
+// adopts reports whether a create takes over an object that AWS made. It reads the
+// object between steps as a refresh would, and then strips rules that no plan shows.
+func adopts(t *Try) bool {
+	return t.Phase == retry.Create && strings.HasPrefix(t.Type, "aws_default_")
 }
 
 // fromClosingRead reports whether the error is worded as those of a resource's Read are.

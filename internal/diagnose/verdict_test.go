@@ -42,6 +42,7 @@ func TestTheRecordDecides(t *testing.T) {
 		"a status poll":                {retry.Create, "", waiting, "CreateThing GetThing:400", true, "status-wait"},
 		"a poll that says both":        {retry.Create, "", reading + ": waiting for completion", "CreateThing GetThing:400", true, "status-wait"},
 		"a read between steps":         {retry.Create, "", creating, "CreateThing GetThing:400", true, "incomplete"},
+		"before it strips a default":   {retry.Create, "aws_default_security_group", "describing security group rules", "DescribeSecurityGroups CreateTags DescribeSecurityGroups:400", true, "incomplete"},
 		"a part":                       {retry.Create, "", creating, "CreateThing PutPart:400", true, "incomplete"},
 		"a reviewed part":              {retry.Create, "aws_security_group", creating, "CreateSecurityGroup AuthorizeSecurityGroupIngress:400", true, "finish"},
 		"its create-only step":         {retry.Create, "aws_security_group", creating, "CreateSecurityGroup RevokeSecurityGroupEgress:400", true, "incomplete"},
