@@ -12,7 +12,8 @@ import (
 )
 
 // patience is how long after the read of a saved plan began [Changes.Address] still waits for it.
-const patience = 5 * time.Second
+// The CLI starts each provider for its schema, which takes a large one several seconds.
+const patience = 10 * time.Second
 
 // Change is a planned create, update or delete.
 type Change struct {
