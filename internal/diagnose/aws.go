@@ -74,7 +74,7 @@ func decidePart(t *Try, f *fault, failed string) Decision {
 		owed = ""
 	}
 	switch {
-	case t.Phase == retry.Create && failed == last.Operation && slices.Contains(review.FinishFrom, failed):
+	case failed == last.Operation && slices.Contains(review.finishable(t.Phase), failed):
 		return Decision{Action: Finish, Owed: owed}
 	case f.waitedForStatus() && (owed == "" || f.Failure.Outcome != retry.Refused):
 		return statusWait()

@@ -35,7 +35,7 @@ type Try struct {
 	Errors []string
 
 	// HasState is set for a create that returned state. Finishing is set if the
-	// try was itself the update that was to finish such a create.
+	// try was itself the update of a [Finish].
 	HasState, Finishing bool
 
 	Record Record
@@ -57,7 +57,7 @@ const (
 	Stop   Action = iota
 	Resend        // send the same request again
 	Reread        // read the object; it is a success only if a new plan is empty
-	Finish        // read a new object, plan the rest of its create, and apply that
+	Finish        // read the object, plan the rest of the change, and apply that
 )
 
 // The words in the report for a verdict of [Stop].

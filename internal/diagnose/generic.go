@@ -78,8 +78,8 @@ func decideByText(t *Try, f *fault) Decision {
 		return statusWait()
 	case !f.refused():
 		return unknownOutcome(t, "the call")
-	case t.Phase == retry.Delete:
-		return Decision{Action: Resend, MustVanish: true}
+	case t.Phase == retry.Delete && f.isOwn:
+		return Decision{Action: Resend, MustVanish: true, Vouched: true}
 	case t.HasState:
 		return stop(StopUnknownStep, "the create has made its object, and "+noRecord)
 	case t.Phase&retry.Create == 0:

@@ -1,6 +1,10 @@
 package diagnose
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/terraformprovidersettle/terraform-provider-settle/retry"
+)
 
 // Review is the proof that a part-done change of one resource type can be finished.
 // It holds for major version [ReviewedVersion] of hashicorp/aws.
@@ -12,6 +16,10 @@ type Review struct {
 	// be missing and that the update makes in the same way. A read is listed only
 	// if the create repeats it until the object is visible, and awaits no status.
 	FinishFrom []string
+
+	// ReplanFrom is the same for a failed update, whose rest is planned anew. No
+	// step from there on may depend on what an earlier one changed.
+	ReplanFrom []string
 
 	// Repeatable lists the calls of an update that change nothing more when they
 	// are made again. An update that has made no others is sent again as it was
@@ -42,12 +50,18 @@ func Reviews() []Review {
 		{Type: "aws_instance", FinishFrom: calls{"ModifyInstanceAttribute"}, Repeatable: calls{"StopInstances", "ModifyInstanceAttribute"}},
 		{Type: "aws_lambda_function", Repeatable: calls{"TagResource", "UntagResource", "UpdateFunctionConfiguration", "PutFunctionConcurrency"}},
 		{Type: "aws_lb_target_group", FinishFrom: calls{"DescribeTargetGroups", "ModifyTargetGroupAttributes"}},
-		{Type: "aws_route_table", FinishFrom: calls{"DescribeRouteTables", "CreateRoute"}},
+		{
+			Type: "aws_route_table", FinishFrom: calls{"DescribeRouteTables", "CreateRoute"},
+			ReplanFrom: calls{"DescribeRouteTables", "CreateRoute", "ReplaceRoute", "DeleteRoute"},
+		},
 		{
 			Type: "aws_secretsmanager_secret", FinishFrom: calls{"DescribeSecret", "PutResourcePolicy"},
 			Repeatable: calls{"TagResource", "UntagResource", "UpdateSecret", "PutResourcePolicy"},
 		},
-		{Type: "aws_security_group", FinishFrom: calls{"AuthorizeSecurityGroupIngress", "AuthorizeSecurityGroupEgress"}},
+		{
+			Type: "aws_security_group", FinishFrom: calls{"AuthorizeSecurityGroupIngress", "AuthorizeSecurityGroupEgress"},
+			ReplanFrom: calls{"AuthorizeSecurityGroupIngress", "AuthorizeSecurityGroupEgress", "RevokeSecurityGroupIngress", "RevokeSecurityGroupEgress"},
+		},
 		{Type: "aws_sns_topic", FinishFrom: calls{"SetTopicAttributes"}, Repeatable: calls{"TagResource", "UntagResource", "SetTopicAttributes"}},
 		{Type: "aws_ssm_parameter", Repeatable: calls{"AddTagsToResource", "RemoveTagsFromResource"}},
 		{Type: "aws_subnet", FinishFrom: calls{"ModifySubnetAttribute"}},
@@ -62,4 +76,15 @@ func reviewOf(t *Try) Review {
 		return Review{}
 	}
 	return reviews[i]
+}
+
+func (r Review) finishable(phase retry.Phase) []string {
+	switch phase {
+	case retry.Create:
+		return r.FinishFrom
+	case retry.Update:
+		return r.ReplanFrom
+	default:
+		return nil
+	}
 }

@@ -12,10 +12,14 @@ import (
 func (d Decision) describe() string {
 	names := [...]string{Stop: d.Stop, Resend: "resend", Reread: "reread", Finish: "finish"}
 	text := names[d.Action]
-	for word, set := range map[string]bool{" or " + names[d.Otherwise]: d.Otherwise != Stop, " vouched": d.Vouched, " until gone": d.MustVanish} {
-		if set {
-			text += word
-		}
+	if d.Otherwise != Stop {
+		text += " or " + names[d.Otherwise]
+	}
+	if d.Vouched {
+		text += " vouched"
+	}
+	if d.MustVanish {
+		text += " until gone"
 	}
 	return text
 }
@@ -49,6 +53,7 @@ func TestTheRecordDecides(t *testing.T) {
 		"an update, nothing done":      {retry.Update, "", waiting, "GetThing:400", false, "resend"},
 		"an update in part":            {retry.Update, "", "updating", "TagThing PutPart:400", false, "incomplete"},
 		"a reviewed update":            {retry.Update, "aws_instance", "updating", "StopInstances ModifyInstanceAttribute StartInstances:400", false, "resend"},
+		"one to plan anew":             {retry.Update, "aws_route_table", "deleting Route", "CreateRoute DeleteRoute:400", false, "finish"},
 		"its status poll":              {retry.Update, "aws_instance", waiting, "StopInstances DescribeInstances:400", false, "status-wait"},
 		"its closing read":             {retry.Update, "aws_instance", reading, "StopInstances DescribeInstances:400", false, "reread or resend"},
 		"a step not to repeat":         {retry.Update, "aws_lambda_function", "updating", "PublishVersion PutFunctionConcurrency:400", false, "incomplete"},
@@ -64,9 +69,6 @@ func TestTheRecordDecides(t *testing.T) {
 		}
 		if got := judge.Verdict(try).describe(); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-		if c.phase == retry.Delete {
-			continue
 		}
 		for doubt, change := range map[string]func(*Try){
 			"no record":                  func(t *Try) { t.Record = nil },
@@ -117,7 +119,7 @@ func TestWithoutARecordOnlyAUsersRuleVouches(t *testing.T) {
 			t.Errorf("%q: got %q under %q, want %q", text, got.describe(), got.Rule.Name, want)
 		}
 	}
-	for phase, want := range map[retry.Phase]string{retry.Update: "unknown-step", retry.Delete: "resend until gone", retry.Read: "resend"} {
+	for phase, want := range map[retry.Phase]string{retry.Update: "unknown-step", retry.Delete: "resend vouched until gone", retry.Read: "resend"} {
 		if got := judge.Verdict(Try{Dialect: Generic, Phase: phase, Errors: []string{"it is not ready"}}).describe(); got != want {
 			t.Errorf("%s: got %q, want %q", phase, got, want)
 		}
@@ -217,5 +219,5 @@ func TestTheGuideListsTheReviewedTypes(t *testing.T) {
 		}
 	}
 	listed("Create", func(r Review) bool { return len(r.FinishFrom) > 0 })
-	listed("Update", func(r Review) bool { return len(r.Repeatable) > 0 })
+	listed("Update", func(r Review) bool { return len(r.Repeatable)+len(r.ReplanFrom) > 0 })
 }

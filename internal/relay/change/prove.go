@@ -27,10 +27,7 @@ func (c *change) reread(ctx context.Context) (doubt string, err error) {
 
 	starts := []object{current}
 	if c.try.Phase == retry.Update {
-		// SDKv2 answers a failed update with the planned values. A read from those
-		// takes a password, which it cannot see, for one that has been set.
-		prior, _ := c.prior()
-		before, err := c.readExisting(ctx, prior)
+		before, err := c.readPrior(ctx)
 		if err != nil {
 			return "", err
 		}
@@ -51,9 +48,14 @@ func (c *change) reread(ctx context.Context) (doubt string, err error) {
 	return "", c.conclude(ctx, wire.ApplyResponse{New: current.Object, Legacy: plan.Legacy})
 }
 
-// finish does what is left of a create, as an update. Sending the create again would make a second object.
+// finish does what is left of a change, as a new update. Sending the change again
+// would repeat steps that cannot be repeated.
 func (c *change) finish(ctx context.Context) error {
-	current, err := c.readReturned(ctx)
+	read := c.readReturned
+	if c.try.Phase == retry.Update {
+		read = c.readPrior
+	}
+	current, err := read(ctx)
 	if err != nil {
 		return err
 	}

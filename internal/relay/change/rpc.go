@@ -67,6 +67,14 @@ func (c *change) readReturned(ctx context.Context) (object, error) {
 	return c.readExisting(ctx, from)
 }
 
+// readPrior reads from the state before an update. SDKv2 answers a failed update
+// with the planned values, and a read from those takes a password, which it cannot
+// see, for one that has been set.
+func (c *change) readPrior(ctx context.Context) (object, error) {
+	prior, _ := c.prior()
+	return c.readExisting(ctx, prior)
+}
+
 // stepFailed judges the errors of a read or a plan, which are waited on like any
 // others. They leave the verdict on the change itself as it is.
 func (c *change) stepFailed(errors []string, record diagnose.Record, otherwise *haltError) error {

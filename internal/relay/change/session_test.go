@@ -232,6 +232,30 @@ func TestFinishingNeedsThePlanThatWasApproved(t *testing.T) {
 	}
 }
 
+func TestAnUpdateIsPlannedAnewFromItsPriorState(t *testing.T) {
+	old, want := thing(t, "east", "old"), thing(t, "east", "wanted")
+	for found, says := range map[string]string{"east": "", "west": `would also change "region"`} {
+		synctest.Test(t, func(t *testing.T) {
+			var from wire.Value
+			s := newSession(t, func(rpc wire.RPC, request []byte) ([]byte, diagnose.Record) {
+				switch fields, _ := wire.Parse(request); {
+				case rpc == wire.Read:
+					from = fields.Bytes(2)
+					return success(thing(t, found, "")), nil
+				case from != nil:
+					return success(want), diagnose.Record{call("DeleteRoute", 200)}
+				}
+				return failure(want, throttled("deleting Route", "DeleteRoute")), diagnose.Record{call("CreateRoute", 200), call("DeleteRoute", 400)}
+			})
+			encoded, err := s.Apply(t.Context(), wire.ApplyRequest{Type: "aws_route_table", Prior: old, Planned: wire.Object{State: want}, Config: want}.Encode())
+			got, _ := wire.ParseApplyResponse(encoded)
+			if err != nil || !slices.Equal(from, old) || got.Diagnostics.Failed() != (says != "") || !strings.Contains(note(got), says) {
+				t.Errorf("in %s, read from %q: %v %s", found, from, err, note(got))
+			}
+		})
+	}
+}
+
 func TestAnInterruptBetweenStepsStopsTheApply(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		interrupted, interrupt := context.WithCancel(t.Context())
