@@ -86,9 +86,10 @@ func (x *exchange[R, D]) failed() bool {
 func (x *exchange[R, D]) enterInLedger() {
 	_, state := x.parts(x.last)
 	before, beforeOK := x.fields(x.request, x.prior)
+	planned, _ := x.fields(x.request, x.planned)
 	after, afterOK := x.fields(x.request, state)
 	if beforeOK && afterOK && isNull(state) == (x.phase == retry.Delete) {
-		x.ledger.Add(ledger.Change{Type: x.typeName, Phase: x.phase, Before: before, After: after, At: time.Now()})
+		x.ledger.Add(ledger.Change{Type: x.typeName, Phase: x.phase, Before: before, Planned: planned, After: after, At: time.Now()})
 	}
 }
 

@@ -59,6 +59,9 @@ func runThat(changes ...string) *ledger.Ledger {
 		case "delete":
 			c.Phase, c.Before, c.After = retry.Delete, c.After, nil
 		}
+		if words[0] != "default" { // a create whose values the service filled in
+			c.Planned = c.After
+		}
 		l.Add(c)
 	}
 	return &l

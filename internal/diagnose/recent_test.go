@@ -150,7 +150,7 @@ func TestANewPermissionIsNotInEffect(t *testing.T) {
 		"create aws_iam_role name=worker arn="+roleARN+" assume_role_policy={}", "create aws_iam_user name=idle",
 		"create aws_s3_bucket_public_access_block bucket=site", "create aws_s3_bucket_lifecycle_policy bucket=logs",
 		"create aws_lambda_permission function_name=handler principal=elasticloadbalancing.amazonaws.com",
-		"create aws_kms_key id=1234-abcd policy={}",
+		"create aws_kms_key id=1234-abcd policy={}", "default aws_kms_key id=5678-abcd policy={}",
 	)
 	const (
 		code     = "AccessDenied"
@@ -172,6 +172,7 @@ func TestANewPermissionIsNotInEffect(t *testing.T) {
 		race{"bucket=site", code, idle + "s3:PutBucketPolicy" + identity, ""},
 		race{"", code, deployer + "s3:CreateBucket with an explicit deny in a service control policy", ""},
 		race{"bucket=logs", code, "Access Denied", ""},
+		race{"kms_key_id=5678-abcd", code, "Access Denied", ""},
 		race{"bucket=site", "MalformedXML", "The XML is not well-formed", ""},
 	)
 }

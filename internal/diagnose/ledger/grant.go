@@ -29,12 +29,13 @@ func (k kind) grants() bool {
 
 // grants returns the principals that a change gave something to, and the
 // objects whose policy it set.
-func grants(k kind, ids []string, before, after Fields) (principals, objects []string) {
+func grants(k kind, ids []string, c Change) (principals, objects []string) {
+	after := c.After
 	if !k.grants() {
 		// A policy can also be an argument of the object that it is for.
-		changed := slices.ContainsFunc(after, func(f Field) bool {
+		changed := slices.ContainsFunc(c.Planned, func(f Field) bool {
 			root, _, _ := strings.Cut(f.Path, ".")
-			return among(root, "policy inline_policy managed_policy_arns access_policies") && f.Text != "" && !slices.Contains(before, f)
+			return among(root, "policy inline_policy managed_policy_arns access_policies") && f.Text != "" && !slices.Contains(c.Before, f)
 		})
 		switch {
 		case !changed:

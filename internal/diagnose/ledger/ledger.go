@@ -76,6 +76,9 @@ type Change struct {
 	Phase         retry.Phase
 	Before, After Fields
 	At            time.Time
+
+	// Planned has the values that the plan knew. A policy that the service filled in grants nothing new.
+	Planned Fields
 }
 
 // Add enters a change.
@@ -103,7 +106,7 @@ func (l *Ledger) Add(c Change) {
 	had := c.Before.traits()
 	l.index(e, described, slices.DeleteFunc(c.After.traits(), func(trait string) bool { return slices.Contains(had, trait) })...)
 	l.index(e, madeKind, k.noun())
-	principals, objects := grants(k, ids, c.Before, c.After)
+	principals, objects := grants(k, ids, c)
 	l.index(e, grantee, principals...)
 	l.index(e, governed, objects...)
 }

@@ -44,7 +44,8 @@ func (c *change) settle(request []byte) {
 	}
 	if after, err := c.block.Decode(c.last.New.State); err == nil && !c.last.Diagnostics.Failed() && after.IsNull() == (c.try.Phase == retry.Delete) {
 		c.session.Ledger.Add(ledger.Change{
-			Type: c.try.Type, Phase: c.try.Phase, Before: c.block.Fields(c.approved.From), After: c.block.Fields(after), At: time.Now(),
+			Type: c.try.Type, Phase: c.try.Phase, At: time.Now(),
+			Before: c.block.Fields(c.approved.From), Planned: c.block.Fields(c.approved.To), After: c.block.Fields(after),
 		})
 	}
 }
