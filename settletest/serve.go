@@ -86,7 +86,7 @@ func (x *exchange[R, D]) failed() bool {
 func (x *exchange[R, D]) enterInLedger() {
 	_, state := x.parts(x.last)
 	before, beforeOK := x.fields(x.request, x.prior)
-	planned, _ := x.fields(x.request, x.planned)
+	planned, _ := x.fields(x.request, x.wanted)
 	after, afterOK := x.fields(x.request, state)
 	if beforeOK && afterOK && isNull(state) == (x.phase == retry.Delete) {
 		x.ledger.Add(ledger.Change{Type: x.typeName, Phase: x.phase, Before: before, Planned: planned, After: after, At: time.Now()})
