@@ -28,6 +28,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -97,6 +98,10 @@ func Run(options Options) (int, error) {
 	}
 
 	defer func() { r.supervisor.EndAlike() }() // after all clean-up
+
+	// Most of the heap is providers' schemas, which need no scanning. Collecting
+	// often costs little, and saves leaving as much room again for garbage.
+	debug.SetGCPercent(15)
 
 	var reportErr error
 	if r.Report != "" {

@@ -17,7 +17,7 @@ type Pool struct {
 	protocol wire.Protocol
 
 	schemaMu sync.Mutex
-	schema   []byte
+	schema   *wire.Schemas
 	blocks   map[schema.Type]schema.Block
 
 	spareMu sync.Mutex
@@ -46,7 +46,7 @@ func (p *Pool) Address() string { return p.spec.Address }
 func (p *Pool) Protocol() wire.Protocol { return p.protocol }
 
 // Schema returns the provider's response to [wire.GetSchema], asking for it once.
-func (p *Pool) Schema(ctx context.Context) ([]byte, error) {
+func (p *Pool) Schema(ctx context.Context) (_ *wire.Schemas, err error) {
 	p.schemaMu.Lock()
 	defer p.schemaMu.Unlock()
 	if p.schema != nil {
@@ -57,15 +57,12 @@ func (p *Pool) Schema(ctx context.Context) ([]byte, error) {
 		return nil, errors.New("provider " + p.spec.Address + " has exited")
 	}
 	defer process.Release()
-	response, _, err := process.call(ctx, wire.GetSchema, nil)
-	if err == nil {
-		p.schema = response
-	}
-	return response, err
+	p.schema, err = process.schemas(ctx)
+	return p.schema, err
 }
 
 func (p *Pool) block(ctx context.Context, t schema.Type) (schema.Block, error) {
-	response, err := p.Schema(ctx)
+	all, err := p.Schema(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +70,10 @@ func (p *Pool) block(ctx context.Context, t schema.Type) (schema.Block, error) {
 	defer p.schemaMu.Unlock()
 	if block, ok := p.blocks[t]; ok {
 		return block, nil
+	}
+	response, err := all.About(t.Name)
+	if err != nil {
+		return nil, err
 	}
 	block, err := schema.Find(response, p.protocol, t)
 	if err == nil {
@@ -145,9 +146,9 @@ func (p *Pool) another(ctx context.Context) (*Process, error) {
 	}
 
 	known, err := p.Schema(ctx)
-	if err == nil && !wire.SchemaIsOptional(known) {
+	if err == nil && !known.Optional() {
 		// Older providers set themselves up in this call.
-		_, _, err = process.call(ctx, wire.GetSchema, nil)
+		_, err = process.schemas(ctx)
 	}
 	if err != nil {
 		process.client.Kill()

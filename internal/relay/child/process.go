@@ -102,14 +102,22 @@ func (p *Process) call(ctx context.Context, rpc wire.RPC, request []byte) (respo
 	if p.recorder != nil && (rpc == wire.Apply || rpc == wire.Read || rpc == wire.ReadData) {
 		tape = p.recorder.Begin(ctx, string(rpc), wire.TypeOf(request))
 	}
-	err = p.conn.Invoke(ctx, p.protocol.Method(rpc), &request, &response, grpc.ForceCodec(wire.Codec{}))
+	err = p.conn.Invoke(ctx, p.protocol.Method(rpc), &request, &response, grpc.ForceCodecV2(wire.Codec{}))
 	return response, tape, err
+}
+
+func (p *Process) schemas(ctx context.Context) (*wire.Schemas, error) {
+	var response wire.Schemas
+	if err := p.conn.Invoke(ctx, p.protocol.Method(wire.GetSchema), new([]byte), &response, grpc.ForceCodecV2(wire.Codec{})); err != nil {
+		return nil, err
+	}
+	return &response, nil
 }
 
 // Stream opens an RPC of any kind. Its messages are of type *[]byte.
 func (p *Process) Stream(ctx context.Context, rpc wire.RPC) (grpc.ClientStream, error) {
 	either := &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}
-	return p.conn.NewStream(ctx, either, p.protocol.Method(rpc), grpc.ForceCodec(wire.Codec{}))
+	return p.conn.NewStream(ctx, either, p.protocol.Method(rpc), grpc.ForceCodecV2(wire.Codec{}))
 }
 
 // Release must follow each use of a process that a [Pool] or an [Instance] handed out.

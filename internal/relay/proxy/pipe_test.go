@@ -20,12 +20,12 @@ type endpoint struct{ conn *grpc.ClientConn }
 
 func (e endpoint) Stream(ctx context.Context, rpc wire.RPC) (grpc.ClientStream, error) {
 	either := &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}
-	return e.conn.NewStream(ctx, either, wire.Protocol(6).Method(rpc), grpc.ForceCodec(wire.Codec{}))
+	return e.conn.NewStream(ctx, either, wire.Protocol(6).Method(rpc), grpc.ForceCodecV2(wire.Codec{}))
 }
 
 func serve(t *testing.T, handle func(grpc.ServerStream) error) endpoint {
 	listener := bufconn.Listen(1 << 16)
-	server := grpc.NewServer(grpc.ForceServerCodec(wire.Codec{}),
+	server := grpc.NewServer(grpc.ForceServerCodecV2(wire.Codec{}),
 		grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error { return handle(stream) }))
 	go func() { _ = server.Serve(listener) }()
 	conn, err := grpc.NewClient("passthrough:memory", grpc.WithTransportCredentials(insecure.NewCredentials()),

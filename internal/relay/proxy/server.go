@@ -38,7 +38,7 @@ func (s *Server) Listen(socket string) (stop func(), err error) {
 		return nil, err
 	}
 	server := grpc.NewServer(
-		grpc.ForceServerCodec(wire.Codec{}),
+		grpc.ForceServerCodecV2(wire.Codec{}),
 		grpc.MaxRecvMsgSize(math.MaxInt32), // leaves the limits to the CLI and the provider
 		grpc.UnknownServiceHandler(s.handle),
 	)
@@ -103,6 +103,9 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) (err error) {
 	} else if rpc == wire.ValidateResource {
 		s.Pool.Validating() // in other walks, the CLI configures the provider first
 	}
+	if rpc == wire.GetSchema {
+		return s.sendSchema(stream)
+	}
 	if answer := s.intercept(conn, rpc); answer != nil {
 		var request []byte
 		if err := stream.RecvMsg(&request); err != nil {
@@ -122,6 +125,17 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) (err error) {
 	return pipe(stream, process, rpc)
 }
 
+func (s *Server) sendSchema(stream grpc.ServerStream) error {
+	if err := stream.RecvMsg(new([]byte)); err != nil {
+		return err
+	}
+	response, err := s.Pool.Schema(stream.Context())
+	if err != nil {
+		return err
+	}
+	return stream.SendMsg(response)
+}
+
 // hold keeps go-plugin's own streams open. Without any, gRPC would close the
 // connection after half an hour of quiet, and the next would be unconfigured.
 func hold(ctx context.Context, method string) error {
@@ -138,8 +152,6 @@ type unary func(ctx context.Context, request []byte) ([]byte, error)
 func (s *Server) intercept(conn *connection, rpc wire.RPC) unary {
 	current := conn.configured.Load()
 	switch {
-	case rpc == wire.GetSchema:
-		return func(ctx context.Context, _ []byte) ([]byte, error) { return s.Pool.Schema(ctx) }
 	case rpc == wire.Configure:
 		return func(ctx context.Context, request []byte) ([]byte, error) { return s.configure(ctx, conn, request) }
 	case rpc == wire.Stop:

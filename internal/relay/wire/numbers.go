@@ -31,6 +31,7 @@ const (
 const (
 	schemaCapabilities       = 6
 	capabilitySchemaOptional = 2
+	entryKey                 = 1 // of a map of schemas
 )
 
 // ConfigureProvider.Request and Response.

@@ -11,14 +11,3 @@ func ParseConfigureRequest(data []byte) (ConfigureRequest, error) {
 	m, err := Parse(data)
 	return ConfigureRequest{Config: m.Bytes(configureConfig), Capabilities: m.Bytes(configureCapabilities)}, err
 }
-
-// SchemaIsOptional reports whether a response to [GetSchema] says that the
-// provider's other processes will work without being asked for theirs.
-func SchemaIsOptional(response []byte) bool {
-	m, err := Parse(response)
-	if err != nil {
-		return false
-	}
-	capabilities, err := Parse(m.Bytes(schemaCapabilities))
-	return err == nil && capabilities.Bool(capabilitySchemaOptional)
-}

@@ -8,6 +8,7 @@ import (
 	// These register the protocol's own descriptors, which the field numbers are checked against.
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -166,9 +167,34 @@ func TestQueries(t *testing.T) {
 func TestProviderResponses(t *testing.T) {
 	eachProtocol(t, func(c checker) {
 		for text, want := range map[string]bool{"plan_destroy: true": false, "get_provider_schema_optional: true": true} {
-			if wire.SchemaIsOptional(c.encode(c.method(wire.GetSchema).Output(), "server_capabilities {"+text+"}")) != want {
-				c.Errorf("SchemaIsOptional(%s) is not %v", text, want)
+			if received(c.encode(c.method(wire.GetSchema).Output(), "server_capabilities {"+text+"}")).Optional() != want {
+				c.Errorf("with %s, Optional is not %v", text, want)
 			}
+		}
+	})
+}
+
+// received returns a response as if it had come in pieces of three bytes.
+func received(response []byte) *wire.Schemas {
+	var pieces mem.BufferSlice
+	for piece := range slices.Chunk(response, 3) {
+		pieces = append(pieces, mem.SliceBuffer(piece))
+	}
+	var schemas wire.Schemas
+	_ = wire.Codec{}.Unmarshal(pieces, &schemas)
+	return &schemas
+}
+
+func TestSchemasAboutOneType(t *testing.T) {
+	eachProtocol(t, func(c checker) {
+		const wanted = `resource_schemas {key: "thing" value {version: 1}} data_source_schemas {key: "thing" value {version: 2}}`
+		output := c.method(wire.GetSchema).Output()
+		whole := c.encode(output, wanted+` provider {version: 3} resource_schemas {key: "thing_part" value {version: 4}}`)
+		part, err := received(whole).About("thing")
+		c.ok(err)
+		c.encodes(output, part, wanted)
+		if _, err := received(whole[:len(whole)-1]).About("thing"); err == nil {
+			c.Error("a response that is cut short gives no error")
 		}
 	})
 }
