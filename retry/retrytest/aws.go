@@ -26,7 +26,7 @@ type AWSError struct {
 	RetryAfter time.Duration
 }
 
-func (e AWSError) inject(req *http.Request, send sender) (*http.Response, error) {
+func (e AWSError) strike(req *http.Request, send sender) (*http.Response, error) {
 	e.Status = cmp.Or(e.Status, http.StatusBadRequest)
 	e.RequestID = cmp.Or(e.RequestID, "00000000-0000-4000-8000-000000000000")
 	blame := "Sender"
@@ -63,7 +63,7 @@ func (e AWSError) inject(req *http.Request, send sender) (*http.Response, error)
 		kind, body = "application/json", e.json()
 	}
 	header.Set("Content-Type", kind)
-	return Reply{Status: e.Status, Header: header, Body: body}.inject(req, send)
+	return Reply{Status: e.Status, Header: header, Body: body}.strike(req, send)
 }
 
 var credentialScope = regexp.MustCompile(`/([^/]+)/aws4_request`)

@@ -16,7 +16,7 @@ import (
 // Fault is what a call meets in place of an ordinary reply: a [Reply], an
 // [AWSError], or the result of a function in this package.
 type Fault interface {
-	inject(req *http.Request, send sender) (*http.Response, error)
+	strike(req *http.Request, send sender) (*http.Response, error)
 }
 
 // sender passes the call on to the backend.
@@ -24,7 +24,7 @@ type sender func() (*http.Response, error)
 
 type faultFunc func(*http.Request, sender) (*http.Response, error)
 
-func (f faultFunc) inject(req *http.Request, send sender) (*http.Response, error) {
+func (f faultFunc) strike(req *http.Request, send sender) (*http.Response, error) {
 	return f(req, send)
 }
 
@@ -35,7 +35,7 @@ type Reply struct {
 	Body   string
 }
 
-func (r Reply) inject(req *http.Request, _ sender) (*http.Response, error) {
+func (r Reply) strike(req *http.Request, _ sender) (*http.Response, error) {
 	status, header := cmp.Or(r.Status, http.StatusInternalServerError), http.Header{}
 	for name, values := range r.Header {
 		for _, value := range values {
@@ -91,7 +91,7 @@ func Handled(fault Fault) Fault {
 		if err != nil {
 			return nil, err
 		}
-		return fault.inject(req, func() (*http.Response, error) {
+		return fault.strike(req, func() (*http.Response, error) {
 			resp.Body = io.NopCloser(bytes.NewReader(body))
 			return resp, nil
 		})
@@ -107,7 +107,7 @@ func Truncate() Fault {
 			return nil, err
 		}
 		if len(body) == 0 {
-			return broken("read").inject(req, nil)
+			return broken("read").strike(req, nil)
 		}
 		resp.ContentLength = int64(len(body))
 		resp.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body[:len(body)/2]), cutOff{}))

@@ -156,7 +156,7 @@ func (in *Injector) roundTrip(req *http.Request, backend http.RoundTripper) (*ht
 		return resp, err
 	}
 	if fault := in.arrive(c); fault != nil {
-		return fault.inject(c.request(), send)
+		return fault.strike(c.request(), send)
 	}
 	return send()
 }
