@@ -72,7 +72,7 @@ const (
 // Verdict says what to do about a failed try.
 type Verdict struct {
 	// Failure is the error that allows the least waiting, and Rule the rule that it
-	// matches, if any. Dormant is a rule that would wait on it, but is switched off.
+	// matches, if any. Dormant is a rule that would bring another try, but is switched off.
 	Failure retry.Failure
 	Rule    retry.Rule
 	Dormant retry.Rule
@@ -181,6 +181,12 @@ func (j *Judge) judge(t Try, text string) Verdict {
 		f.Decision = t.Dialect.decide(&t, &f)
 	} else {
 		f.Decision = stop(StopFinal, "the last error is not one that waiting cures")
+	}
+	if switchedOn := f; f.Dormant.Name != "" {
+		switchedOn.Rule, switchedOn.isOwn = f.Dormant, j.isOwn(f.Dormant)
+		if t.Dialect.decide(&t, &switchedOn).Action == Stop {
+			f.Dormant = retry.Rule{} // switching it on would not help
+		}
 	}
 	if f.Failure.Operation == unnamedRead {
 		f.Failure.Operation = ""

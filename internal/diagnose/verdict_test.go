@@ -178,6 +178,16 @@ func TestAfterWriteNeedsAWrite(t *testing.T) {
 	}
 }
 
+func TestARuleThatIsOffIsNamedOnlyIfItWouldHelp(t *testing.T) {
+	judge := judgeWith(t, retry.Rule{Name: "off", Codes: []string{"Late"}, Budget: 1, Disabled: true})
+	for record, want := range map[string]string{"PutPart:400": "off", "CreateThing PutPart:400": ""} {
+		try := Try{Dialect: AWS, Phase: retry.Create, Record: recordOf(record), Errors: []string{awsText("creating", "PutPart", 400, "Late", "")}}
+		if got := judge.Verdict(try); got.Dormant.Name != want || got.Action != Stop {
+			t.Errorf("after %s: got %q and %q", record, got.describe(), got.Dormant.Name)
+		}
+	}
+}
+
 func TestSummary(t *testing.T) {
 	for record, want := range map[string]string{
 		"":                                 "",

@@ -81,7 +81,8 @@ func (v View) Released(text string) *Entry {
 func (v View) GrantedTo(principal string) *Entry {
 	// A user and a role can have the same name.
 	fits := func(e *Entry) bool {
-		return !(strings.Contains(principal, ":user/") && e.kind.has("role") || strings.Contains(principal, "role/") && e.kind.has("user"))
+		otherKind := strings.Contains(principal, ":user/") && e.kind.has("role") || strings.Contains(principal, "role/") && e.kind.has("user")
+		return !otherKind
 	}
 	return cmp.Or(v.find(grantee, principal, nil), v.find(grantee, principalName(principal), fits))
 }
