@@ -139,10 +139,12 @@ func (x *Explainer) verdict(try *diagnose.Try) (_ diagnose.Verdict, afterCreate 
 	if try.DataSource {
 		try.Phase = retry.Read
 	}
-	if try.Phase != 0 {
+	// A replacement creates and deletes under one address, and a log may show only one of the two.
+	worded := try.Dialect.PhasesOf(try.Errors[0])
+	if try.Phase != 0 && (try.Phase != retry.Create || worded != retry.Delete || try.Dialect != diagnose.AWS) {
 		return x.judge.Verdict(*try), false
 	}
-	try.Phase = try.Dialect.PhasesOf(try.Errors[0])
+	try.Phase = worded
 	verdict := x.judge.Verdict(*try)
 	if verdict.Rule.Name != "" || try.Phase != retry.Read {
 		return verdict, false

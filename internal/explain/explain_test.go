@@ -136,6 +136,7 @@ func TestALogsOwnProgressDecides(t *testing.T) {
 		{bus + "Apply complete! Resources: 1 added, 0 changed, 0 destroyed.\nPlan: 1 to add, 0 to change, 0 to destroy.\n" + creating + noBus, "", false, "start from"},
 		{bus + creating + strings.Replace(noBus, "Event bus shop-bus", "The specified event bus", 1), "new-object-not-visible", true, "shop-bus"},
 		{creating + unread + with, "written-object-not-readable", true, "new plan is empty"},
+		{creating + sdkError("deleting Subnet (s)", "DeleteSubnet", "OddException", "It is held.") + with, "", false, `["delete"]`},
 		{refresh + unread + with, "", false, ""},
 		{creating + "Error: reading Rule (orders): it is late\n" + with, "", false, `["create", "update"]`},
 		{creating + "aws_cloudwatch_event_rule.it: Still creating... [5m10s elapsed]\n" + noBus, "", false, `"7m"`},
