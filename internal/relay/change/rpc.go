@@ -69,9 +69,17 @@ func (c *change) readReturned(ctx context.Context) (object, error) {
 
 // readPrior reads from the state before an update. SDKv2 answers a failed update
 // with the planned values, and a read from those takes a password, which it cannot
-// see, for one that has been set.
+// see, for one that has been set. What the failed try computed is kept, since no
+// read may bring it back.
 func (c *change) readPrior(ctx context.Context) (object, error) {
 	prior, _ := c.prior()
+	returned, err := c.block.Decode(c.last.New.State)
+	if err == nil {
+		prior.State, err = c.block.Encode(c.approved.WithComputed(returned))
+	}
+	if err != nil {
+		return object{}, broken(err)
+	}
 	return c.readExisting(ctx, prior)
 }
 

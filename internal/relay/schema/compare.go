@@ -44,6 +44,18 @@ func Drops(approved, planned cty.Value) string {
 	return ""
 }
 
+// WithComputed returns the state before an update, with the values that its plan
+// left to the provider and that a failed try has returned.
+func (ch Change) WithComputed(returned cty.Value) cty.Value {
+	attributes := members(ch.From)
+	for name := range attributes {
+		if value := Get(returned, name); !Get(ch.To, name).IsKnown() && value.IsWhollyKnown() && !Empty(value) {
+			attributes[name] = value
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
+
 // Changes reports whether a change sets any value that it knows in advance.
 func (c Comparer) Changes(change Change) bool { return !c.Agree(change.From, change.To) }
 
