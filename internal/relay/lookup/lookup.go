@@ -30,7 +30,10 @@ type Asker struct {
 
 // Ask returns what is known of the role or certificate that a try was refused over.
 func (a Asker) Ask(ctx context.Context, try diagnose.Try, verdict diagnose.Verdict, firstRefusal time.Time) retry.Finding {
-	q := question{Asker: a, try: try, verdict: verdict, firstRefusal: firstRefusal, refusedSince: cmp.Or(verdict.Failure.Since, firstRefusal)}
+	q := question{Asker: a, try: try, verdict: verdict, firstRefusal: firstRefusal, refusedSince: firstRefusal}
+	if since := verdict.Failure.Since; !since.IsZero() && since.Before(firstRefusal) {
+		q.refusedSince = since // a later try's says nothing of the first
+	}
 	var kind string
 	var examine func(context.Context, arn.ARN, bool) retry.Finding
 	switch verdict.Rule.Family {

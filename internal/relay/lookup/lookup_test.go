@@ -107,6 +107,7 @@ func TestAsk(t *testing.T) {
 			finding := asker.Ask(t.Context(), try, verdict, began)
 			for finding.Verdict != retry.Never && time.Since(began) < time.Minute {
 				time.Sleep(time.Second)
+				verdict.Failure.Since = time.Now() // each try has a record of its own
 				finding = asker.Ask(t.Context(), try, verdict, began)
 			}
 			never := finding.Verdict == retry.Never
